@@ -1,0 +1,7 @@
+add_subdirectory(Build)
+add_subdirectory(Parse)
+add_subdirectory(Dialect)
+add_subdirectory(Model)
+add_subdirectory(Analysis)
+add_subdirectory(Edit)
+add_subdirectory(Report)

@@ -1,0 +1,35 @@
+// One finding type feeds every output format.
+
+#ifndef KERF_LIB_REPORT_FINDING_H
+#define KERF_LIB_REPORT_FINDING_H
+
+#include "lib/Edit/Fix.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+enum class Level { Warning, Advice };
+
+struct Note {
+  FileRange Where;
+  std::string Message;
+};
+
+struct Finding {
+  std::string Check;
+  Level Severity = Level::Warning;
+  FileRange Where;
+  std::string Message;
+  /// The chain of cause, in order. Without a fix, the last says what to do.
+  std::vector<Note> Notes;
+  std::optional<Fix> Remedy;
+  /// Further places at which a NOLINT comment silences this finding, such as
+  /// the definition of the macro that it stands in.
+  std::vector<FileRange> AlsoSilencedAt;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_REPORT_FINDING_H
