@@ -5,9 +5,23 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
+option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+set(KERF_CUDA_PATH "" CACHE PATH
+  "A CUDA toolkit for kerf to fall back on where it finds no other")
+
+include(tools/cmake/KerfToolchain.cmake)
 include(tools/cmake/KerfLibrary.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(passes)
 add_subdirectory(tools)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,19 +1,60 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+# How the parts of kerf are declared.
 
-find_library(KERF_CLANG_LIBRARY clang-cpp REQUIRED
-  HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
-
-# What every part of kerf is compiled with.
 add_library(kerfOptions INTERFACE)
 target_include_directories(kerfOptions INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(kerfOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(kerfOptions INTERFACE -Wall -Wextra
-  -Wno-missing-field-initializers -Wno-unused-parameter)
+  -Wno-missing-field-initializers -Wno-unused-parameter
+  $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>
+  # A time stamp in a precompiled header would defeat ccache.
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(kerfOptions INTERFACE ${KERF_CLANG_LIBRARY} LLVM)
 
-# kerf_library(NAME source... [LINKS library...])
+# A target that only owns a precompiled header, for others to reuse.
+function(kerf_precompiled_header name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL
+    ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE kerfOptions)
+  list(TRANSFORM ARGN REPLACE ".+" "<\\0>" OUTPUT_VARIABLE headers)
+  target_precompile_headers(${name} PRIVATE ${headers})
+endfunction()
+
+set(kerf_support_headers
+  algorithm functional map memory optional set string variant vector
+  llvm/ADT/APSInt.h llvm/ADT/DenseMap.h llvm/ADT/DenseSet.h
+  llvm/ADT/STLExtras.h llvm/ADT/StringExtras.h llvm/ADT/StringMap.h
+  llvm/Support/Error.h llvm/Support/FileSystem.h llvm/Support/FormatVariadic.h
+  llvm/Support/MemoryBuffer.h llvm/Support/Path.h llvm/Support/raw_ostream.h)
+kerf_precompiled_header(kerfSupportHeaders ${kerf_support_headers})
+kerf_precompiled_header(kerfClangHeaders ${kerf_support_headers}
+  clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/DeclCXX.h
+  clang/AST/DeclTemplate.h clang/AST/DynamicRecursiveASTVisitor.h
+  clang/AST/ExprCXX.h clang/AST/StmtCXX.h clang/Basic/SourceManager.h
+  clang/Lex/Lexer.h clang/Lex/Preprocessor.h)
+
+# kerf_library(NAME source... [CLANG_PCH] [LINKS library...])
+#
+# CLANG_PCH precompiles Clang's AST headers as well as LLVM's basic ones.
 function(kerf_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg CLANG_PCH "" LINKS)
   add_library(${name} STATIC ${arg_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PUBLIC kerfOptions ${arg_LINKS})
+  if(arg_CLANG_PCH)
+    target_precompile_headers(${name} REUSE_FROM kerfClangHeaders)
+  else()
+    target_precompile_headers(${name} REUSE_FROM kerfSupportHeaders)
+  endif()
+endfunction()
+
+# kerf_unit_test(NAME source... [LINKS library...])
+#
+# A GoogleTest program that CTest runs.
+function(kerf_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINKS)
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE
+    kerfOptions GTest::gmock GTest::gtest_main ${arg_LINKS})
+  target_precompile_headers(${name} REUSE_FROM kerfTestHeaders)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
