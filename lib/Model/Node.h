@@ -1,0 +1,301 @@
+// The one small form that every function is lowered to: a tree of nodes, stored
+// in pre-order, in a vocabulary that no dialect shows through.
+//
+// References are pointers, base classes are fields, a buffer handle is a
+// pointer to its elements, and a lambda's body names the variables that it
+// captures directly. Parallel ranges are ordinary loops with a thread-dependent
+// start, and a single-thread region is a branch on the thread's index.
+
+#ifndef KERF_LIB_MODEL_NODE_H
+#define KERF_LIB_MODEL_NODE_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/iterator.h"
+#include "llvm/ADT/iterator_range.h"
+#include <compare>
+#include <cstdint>
+
+namespace kerf {
+
+/// Names a function, variable or field alike in every file. Never 0.
+using Id = uint64_t;
+/// Names a type, less its qualifiers and array bounds.
+using TypeId = uint32_t;
+/// Counts from 1 in the table of files.
+using FileId = uint32_t;
+
+struct Span {
+  FileId File = 0;
+  uint32_t Begin = 0;
+  uint32_t End = 0;
+
+  explicit operator bool() const { return File != 0; }
+  bool contains(Span Other) const {
+    return File == Other.File && Begin <= Other.Begin && Other.End <= End;
+  }
+  Span start() const { return {File, Begin, Begin}; }
+  Span end() const { return {File, End, End}; }
+  auto operator<=>(const Span &) const = default;
+};
+
+/// Operands are listed in order; those in brackets may be absent.
+enum class Op : uint8_t {
+  // Statements.
+  Block,    // statement...; as an expression, it yields the last one
+  If,       // condition, then, else
+  Loop,     // init, condition, step, body
+  Switch,   // value, case...; a case may fall into the next
+  Return,   // [value]
+  Break,    //
+  Continue, //
+  Declare,  // [initial value] of the variable Ref
+
+  // Places.
+  Variable,  // Ref
+  Field,     // place; Ref is the field
+  Element,   // pointer, [index...]
+  Temporary, // value
+
+  // Values.
+  Constant,        // [the load of a named constant]; Ref holds the bits
+  Zero,            // of any type
+  Load,            // place
+  AddressOf,       // place
+  Decay,           // array place
+  Unary,           // operand
+  Binary,          // left, right
+  Convert,         // operand
+  Select,          // condition, then, else
+  Assign,          // place, value
+  Update,          // place, operand
+  Aggregate,       // Member... of a record, or value... of an array
+  Member,          // value of the field Ref
+  Closure,         // the load of each variable that is captured by copy
+  FunctionAddress, // Ref
+  Call,            // [callee], [this], argument...
+  Construct,       // argument... of the constructor Ref
+  Opaque,          // operand...; code that kerf does not see into
+
+  // The vocabulary of kernels.
+  Launch,      // as Call
+  ThreadIndex, // differs among the threads of a block; Ref tells which one
+  BlockIndex,  // the same in all threads of a block
+  LaunchSize,  // the same in all threads
+  WarpSize,    //
+  Barrier,     //
+  Allocate,    // [number of elements or bytes]
+  Extent,      // buffer
+  Atomic,      // address, operand...
+  Copy,        // to, from, [bytes]
+  Fill,        // to, value, [bytes]
+  Expect,      // condition; Ref is its likely value
+};
+
+enum class Operator : uint8_t {
+  None,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  And,
+  Or,
+  Min,
+  Max,
+  Negate,
+  Not,
+  Complement,
+};
+
+inline bool isOrdering(Operator O) {
+  return O >= Operator::Less && O <= Operator::GreaterEqual;
+}
+inline bool isComparison(Operator O) {
+  return O >= Operator::Less && O <= Operator::NotEqual;
+}
+
+enum class CallKind : uint8_t { Direct, Indirect, Virtual };
+
+enum class LoopKind : uint8_t {
+  Plain,
+  /// The user asked for unrolling.
+  Unrolled,
+  /// Tests its condition after the body.
+  TestsLast,
+  /// Stands for a dialect's range; its condition is not spelled out.
+  Range,
+};
+
+/// What opaque code may do.
+enum class Effect : uint8_t {
+  /// Write through, and keep, every pointer that is not ReadOnly.
+  Any,
+  /// Nothing: it computes a value from its operands.
+  None,
+  /// Nothing to the program's data, but it must still run.
+  Unrelated,
+  /// Print its operands.
+  Print,
+  /// End the thread or the program.
+  Trap,
+  /// Yield whether a number is not finite, which is rare.
+  TestFinite,
+  /// Load code at run time.
+  LoadCode,
+};
+
+/// Where a buffer or variable lives.
+enum class Memory : uint8_t { Ordinary, Device, Shared, DynamicShared };
+
+/// How a constant is written.
+enum class Spelling : uint8_t {
+  /// With numbers and operators alone, so that it means the same anywhere.
+  Literal,
+  Expression,
+};
+
+enum class Scalar : uint8_t {
+  None,
+  Record,
+  Pointer,
+  Bool,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  UInt8,
+  UInt16,
+  UInt32,
+  UInt64,
+  Float,
+  Double,
+};
+
+inline bool isInteger(Scalar S) {
+  return S >= Scalar::Bool && S <= Scalar::UInt64;
+}
+inline bool isSigned(Scalar S) {
+  return S >= Scalar::Int8 && S <= Scalar::Int64;
+}
+inline bool isFloating(Scalar S) { return S >= Scalar::Float; }
+inline bool isNumber(Scalar S) { return S >= Scalar::Bool; }
+unsigned bitWidth(Scalar S);
+
+struct Node {
+  enum Flag : uint8_t {
+    /// Text is not exactly this node, but the macro use that it comes from.
+    InMacro = 1,
+    /// Nothing in the source spells this node here.
+    Implicit = 2,
+    /// A pointer operand that the callee does not write through.
+    ReadOnly = 4,
+    /// An Assign that gives a field its first value, in a constructor.
+    Initializes = 8,
+    /// An Update that yields the old value.
+    Postfix = 16,
+    /// A Load of volatile memory.
+    Volatile = 32,
+    /// A Copy, Fill or Allocate whose size counts bytes.
+    InBytes = 64,
+    /// An Allocate whose memory starts as zeros.
+    Zeroed = 128,
+  };
+
+  Op Kind = Op::Block;
+  /// An Operator, CallKind, LoopKind, Effect, Memory or Spelling, by Kind.
+  uint8_t Detail = 0;
+  Scalar Repr = Scalar::None;
+  uint8_t Flags = 0;
+  /// The nodes in this subtree, itself included.
+  uint32_t Size = 1;
+  /// For a Copy or Fill, the size in bytes of one element, where known.
+  uint64_t Ref = 0;
+  /// For pointer arithmetic, a Copy and a Fill, the type that is pointed to.
+  TypeId Type = 0;
+  Span Text;
+  /// The distance back to the parent; 0 at the root.
+  uint32_t Up = 0;
+  /// Counts from 1 in Function::MacroSpellings, if a macro's body spells this.
+  uint32_t MacroSpelling = 0;
+
+  class ChildIterator
+      : public llvm::iterator_facade_base<
+            ChildIterator, std::forward_iterator_tag, const Node> {
+  public:
+    explicit ChildIterator(const Node *At = nullptr) : At(At) {}
+    const Node &operator*() const { return *At; }
+    bool operator==(const ChildIterator &Other) const { return At == Other.At; }
+    ChildIterator &operator++() {
+      At += At->Size;
+      return *this;
+    }
+    using iterator_facade_base::operator++;
+
+  private:
+    const Node *At;
+  };
+
+  llvm::iterator_range<ChildIterator> children() const {
+    return {ChildIterator(this + 1), ChildIterator(this + Size)};
+  }
+  /// Null past the last child.
+  const Node *findChild(unsigned Index) const;
+  const Node &child(unsigned Index) const { return *findChild(Index); }
+  const Node &lastChild() const;
+  unsigned numChildren() const;
+  const Node *parent() const { return Up ? this - Up : nullptr; }
+  /// Which child of its parent this is.
+  unsigned position() const;
+  llvm::ArrayRef<Node> subtree() const { return {this, Size}; }
+  bool contains(const Node &Other) const {
+    return this <= &Other && &Other < this + Size;
+  }
+
+  bool is(Op O) const { return Kind == O; }
+  bool is(Operator O) const {
+    return (is(Op::Unary) || is(Op::Binary) || is(Op::Update)) && op() == O;
+  }
+  bool is(Effect E) const { return is(Op::Opaque) && detail<Effect>() == E; }
+  bool has(Flag F) const { return (Flags & F) != 0; }
+  template <typename Enum> Enum detail() const {
+    return static_cast<Enum>(Detail);
+  }
+  Operator op() const { return detail<Operator>(); }
+
+  bool isPlace() const { return Kind >= Op::Variable && Kind <= Op::Temporary; }
+  bool isInvocation() const {
+    return is(Op::Call) || is(Op::Launch) || is(Op::Construct);
+  }
+  /// Whether Text is this node and nothing else, so that it can be edited.
+  bool isSpelled() const { return Text && !has(InMacro) && !has(Implicit); }
+  /// The operand under any conversions.
+  const Node &unconverted() const;
+};
+
+/// The parts of a Loop node, by name.
+struct LoopParts {
+  explicit LoopParts(const Node &Loop)
+      : Init(Loop.child(0)), Condition(Loop.child(1)), Step(Loop.child(2)),
+        Body(Loop.child(3)) {}
+
+  const Node &Init, &Condition, &Step, &Body;
+};
+
+/// The operands of an invocation that are bound to the callee's parameters,
+/// `this` first. A Construct passes no `this`.
+llvm::iterator_range<Node::ChildIterator> argumentsOf(const Node &Invocation);
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_NODE_H

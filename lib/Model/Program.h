@@ -1,0 +1,112 @@
+// The linked summaries of all jobs.
+//
+// The programs of one build are analysed together, because a fix must hold in
+// each of them. Where two of them define the same name, every reference has
+// been bound to the definition that its own program links.
+
+#ifndef KERF_LIB_MODEL_PROGRAM_H
+#define KERF_LIB_MODEL_PROGRAM_H
+
+#include "lib/Model/Summary.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+#include <map>
+
+namespace kerf {
+
+struct SourceFile {
+  std::string Path;
+  uint64_t Hash = 0;
+  /// The jobs that read it.
+  std::vector<unsigned> Jobs;
+  /// The conditional branches that no job took.
+  std::vector<Span> Unseen;
+};
+
+/// What the program keeps of a job.
+struct Unit {
+  /// Where each file is first included; empty for the main file.
+  llvm::DenseMap<FileId, Span> IncludedAt;
+  /// Why code that kerf has not seen may be linked with this job. Empty in a
+  /// closed world.
+  std::string OpenBecause;
+  bool RelocatableDeviceCode = false;
+  bool DeviceLinkTimeOptimization = false;
+};
+
+class Program {
+public:
+  Program() = default;
+  Program(Program &&) = default;
+  Program &operator=(Program &&) = default;
+
+  llvm::ArrayRef<SourceFile> files() const { return Files; }
+  const SourceFile &file(FileId File) const { return Files[File - 1]; }
+  const Unit &unit(unsigned Job) const { return Units[Job]; }
+  const std::deque<Function> &functions() const { return Functions; }
+
+  /// The bodies that a reference to a function may mean.
+  llvm::ArrayRef<const Function *> bodies(Id Reference) const;
+  /// The bodies that override the virtual method, at any depth.
+  llvm::ArrayRef<const Function *> overriders(Id Reference) const;
+  const Function &functionOf(const Node &N) const;
+  llvm::ArrayRef<Declaration> declarations(const Function &F) const;
+
+  /// Null for what is declared in a library.
+  const Variable *variable(Id Symbol) const { return Variables.lookup(Symbol); }
+  /// Null unless kerf follows the record field by field.
+  const Record *record(TypeId Type) const;
+
+  bool isCallback(const Function &F) const {
+    return Callbacks.contains(F.LinkName);
+  }
+  bool isLaunchedByLibrary(const Function &F) const {
+    return Callbacks.lookup(F.LinkName);
+  }
+  bool isMeasured(TypeId Record) const { return Measured.contains(Record); }
+  /// Whether code that an error damaged may use what is called \p Name.
+  bool isNamedInDamagedCode(llvm::StringRef Name) const {
+    return DamagedNames.contains(Name);
+  }
+  /// Whether a static variable is declared more than once.
+  bool isRedeclared(Id Symbol) const { return Redeclared.contains(Symbol); }
+
+  /// The definition of the macro whose use begins where \p Use does. The span
+  /// is empty for a macro from the command line or a system header.
+  std::optional<Span> macroUsedAt(Span Use) const;
+  /// The uses of the macro whose definition holds \p Spelled.
+  llvm::ArrayRef<Span> usesOfMacroAround(Span Spelled) const;
+
+  /// Whether every job that reads \p Later has read \p Earlier before it.
+  bool precedes(Span Earlier, Span Later) const;
+
+private:
+  friend class Linker;
+
+  using FunctionIndex =
+      llvm::DenseMap<Id, llvm::SmallVector<const Function *, 1>>;
+
+  std::vector<SourceFile> Files;
+  std::vector<Unit> Units;
+  std::deque<Function> Functions;
+  std::deque<Variable> Statics;
+  std::map<TypeId, Record> Records;
+  FunctionIndex Bodies;
+  FunctionIndex Overriders;
+  llvm::DenseMap<const Node *, const Function *> Roots;
+  llvm::DenseMap<Id, const Variable *> Variables;
+  llvm::DenseMap<Id, std::vector<Declaration>> Declarations;
+  llvm::DenseMap<Id, bool> Callbacks;
+  llvm::DenseSet<Id> Redeclared;
+  llvm::DenseSet<uint64_t> Measured;
+  llvm::StringSet<> DamagedNames;
+  std::map<Span, Span> MacroAtUse;
+  std::map<Span, std::vector<Span>> MacroUses;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_PROGRAM_H

@@ -1,0 +1,209 @@
+// What kerf keeps of one job once its AST is gone: plain data that can be sent
+// between processes, and linked with the summaries of other jobs.
+
+#ifndef KERF_LIB_MODEL_SUMMARY_H
+#define KERF_LIB_MODEL_SUMMARY_H
+
+#include "lib/Model/Node.h"
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+enum class Storage : uint8_t { Local, Parameter, Static, Field };
+
+/// A variable, parameter or field.
+struct Variable {
+  enum Flag : uint16_t {
+    Const = 1,
+    Constexpr = 2,
+    Reference = 4,
+    /// One of the parameters that a pack expands to.
+    Pack = 8,
+    External = 16,
+    /// Declared here, and defined elsewhere.
+    Undefined = 32,
+    /// Its declaration declares nothing else, and no macro spells its name.
+    StandsAlone = 64,
+    /// Mutable, volatile or a bit-field: what is stored is not what is read.
+    Unstable = 128,
+    /// The field that stands for a base class.
+    Base = 256,
+    /// A base class whose code may reach the object that derives from it.
+    ExposesOwner = 512,
+    /// A field of a class whose destructor may write through it.
+    SeenByDestructor = 1024,
+    /// Declared inside a class, or as a lambda's init-capture.
+    Nested = 2048,
+    /// Its type is a template parameter's, an enumeration or deduced.
+    IndirectType = 4096,
+  };
+
+  Id Symbol = 0;
+  /// The function of a local or parameter; the TypeId of a field's class.
+  Id Owner = 0;
+  std::string Name;
+  /// The enclosing namespaces and classes, each followed by "::".
+  std::string Qualifier;
+  /// How its number type, or that of its elements, is spelled at file scope.
+  std::string TypeName;
+  TypeId Type = 0;
+  Scalar Repr = Scalar::None;
+  Storage Kind = Storage::Local;
+  Memory Space = Memory::Ordinary;
+  uint16_t Flags = 0;
+  /// The number of elements in all dimensions; 0 unless it is an array.
+  uint64_t Length = 0;
+  /// The size of the whole variable; 0 where it is not known.
+  uint64_t Bytes = 0;
+  Span NameText;
+  /// From its first specifier to the end of its initialiser, if any.
+  Span Text;
+  Span TypeText;
+  /// Where the declarator ends and an initialiser would begin.
+  uint32_t DeclaratorEnd = 0;
+
+  bool has(Flag F) const { return (Flags & F) != 0; }
+};
+
+/// The compilations that a body was seen in, as a set of bits.
+enum Target : uint8_t { CudaDevice = 1, CudaHost = 2, Cpu = 4 };
+
+/// One body of a function. Where two sides or two configurations read it
+/// differently, there is one Function for each, with the same Symbol.
+struct Function {
+  enum Flag : uint16_t {
+    /// A kernel whether or not a launch of it is seen.
+    Kernel = 1,
+    NoInline = 2,
+    Cold = 4,
+    External = 8,
+    Main = 16,
+    Method = 32,
+    Constructor = 64,
+    Lambda = 128,
+    /// Gives a variable of static storage its initial value.
+    Initializer = 256,
+    /// Jumps into or around the nesting that its nodes show.
+    Unstructured = 512,
+    /// Its AST is incomplete, so that nothing is known of what it does.
+    Damaged = 1024,
+    Virtual = 2048,
+    /// Inline or a template: each file that calls it has the body.
+    Inline = 4096,
+    Instantiated = 8192,
+    /// The compiler calls it where no node shows, as for a destructor.
+    CalledImplicitly = 16384,
+  };
+
+  /// Names the definition, wherever it stands.
+  Id Symbol = 0;
+  /// What references to it say. Two programs may define one name differently.
+  Id LinkName = 0;
+  std::string Name;
+  uint16_t Flags = 0;
+  uint8_t Targets = 0;
+  Span NameText;
+  /// The outermost declaration around it that is not a namespace, together
+  /// with the comment that documents that declaration.
+  Span Enclosing;
+  /// The namespaces around it, each followed by "::".
+  std::string Namespace;
+  /// `this` comes first, in a method.
+  std::vector<Id> Parameters;
+  /// The link names of the methods that it overrides.
+  std::vector<Id> Overrides;
+  /// Its parameters and automatic variables.
+  std::vector<Variable> Variables;
+  std::vector<Node> Nodes;
+  /// Where a macro's body spells a node.
+  std::vector<Span> MacroSpellings;
+  /// Filled in by the linker: the jobs that have this body.
+  std::vector<unsigned> Jobs;
+
+  bool has(Flag F) const { return (Flags & F) != 0; }
+  const Node &body() const { return Nodes.front(); }
+};
+
+/// A noinline attribute, on one declaration.
+struct AttributeText {
+  /// What is written at the declaration: the attribute, or a macro's name.
+  Span Use;
+  /// The attribute's own name, wherever that is spelled in the user's files.
+  Span Spelled;
+  /// What Use would have to become, to mean the same without the attribute.
+  std::string Remainder;
+  bool Removable = false;
+};
+
+/// One declaration of a function, as far as an edit needs it.
+struct Declaration {
+  enum Flag : uint8_t {
+    /// Another overload might be chosen for a call with an argument fewer.
+    HasShorterOverload = 1,
+    /// A template parameter can be put in front of any that it has.
+    CanBeTemplate = 2,
+    ExternC = 4,
+  };
+
+  Id LinkName = 0;
+  uint8_t Flags = 0;
+  Span NameText;
+  /// From its first specifier to its name.
+  Span Head;
+  /// Its first template parameter, if it has one.
+  Span FirstTemplateParameter;
+  /// Each with its default argument. Empty spans where a macro spells them.
+  std::vector<Span> Parameters;
+  std::vector<AttributeText> NoInline;
+
+  bool has(Flag F) const { return (Flags & F) != 0; }
+};
+
+struct Record {
+  TypeId Type = 0;
+  uint64_t Bytes = 0;
+  std::vector<Variable> Fields;
+};
+
+/// A function that a library calls, with arguments that kerf does not see.
+struct Callback {
+  Id LinkName = 0;
+  bool AsKernel = false;
+};
+
+struct MacroUse {
+  /// The macro's name where it is used.
+  Span Use;
+  /// The macro's definition, from its name on; empty if no file has it.
+  Span Definition;
+
+  auto operator<=>(const MacroUse &) const = default;
+};
+
+struct FileSummary {
+  std::string Path;
+  uint64_t Hash = 0;
+  /// The directive that first brings it in; empty for the main file.
+  Span IncludedAt;
+  /// The conditional branches that no side took.
+  std::vector<Span> Unseen;
+};
+
+struct Summary {
+  std::vector<FileSummary> Files;
+  std::vector<Function> Functions;
+  std::vector<Variable> Statics;
+  std::vector<Record> Records;
+  std::vector<Declaration> Declarations;
+  std::vector<Callback> Callbacks;
+  std::vector<MacroUse> MacroUses;
+  /// The records whose size or layout the code asks for.
+  std::vector<TypeId> MeasuredRecords;
+  /// The identifiers in code that an error damaged.
+  std::vector<std::string> DamagedNames;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_SUMMARY_H

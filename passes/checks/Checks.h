@@ -1,0 +1,30 @@
+// The table of checks, and the one call that runs them.
+
+#ifndef KERF_PASSES_CHECKS_CHECKS_H
+#define KERF_PASSES_CHECKS_CHECKS_H
+
+#include "lib/Model/Program.h"
+#include "lib/Report/Finding.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <vector>
+
+namespace kerf {
+
+class CheckContext;
+
+struct CheckInfo {
+  llvm::StringRef Name;
+  llvm::StringRef Summary;
+  std::vector<Finding> (*Run)(const CheckContext &);
+};
+
+llvm::ArrayRef<CheckInfo> allChecks();
+
+/// \p TextOf gives the bytes of a file, by its real path, as they were parsed.
+std::vector<Finding>
+runChecks(const Program &P, llvm::function_ref<bool(llvm::StringRef)> Enabled,
+          llvm::function_ref<llvm::StringRef(llvm::StringRef)> TextOf);
+
+} // namespace kerf
+
+#endif // KERF_PASSES_CHECKS_CHECKS_H
