@@ -6,6 +6,8 @@ target_include_directories(kerfOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(kerfOptions INTERFACE -Wall -Wextra
   -Wno-missing-field-initializers -Wno-unused-parameter
   $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>
+  # Clang blames us for what std::stable_sort calls in libstdc++ 12.
+  $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   # A time stamp in a precompiled header would defeat ccache.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 target_link_libraries(kerfOptions INTERFACE ${KERF_CLANG_LIBRARY} LLVM)

@@ -1,0 +1,31 @@
+// The project is what lies under one root folder. Only its files are edited,
+// and paths that other programs read are relative to it.
+
+#ifndef KERF_LIB_EDIT_PROJECT_H
+#define KERF_LIB_EDIT_PROJECT_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace kerf {
+
+/// Both folders, and every path that is asked about, are real paths.
+struct Project {
+  std::string Root;
+  std::string CurrentFolder;
+
+  bool contains(llvm::StringRef Path) const;
+  /// For patches and reports. A path outside the root stays absolute.
+  std::string fromRoot(llvm::StringRef Path) const;
+  /// For people. A path outside the current folder stays absolute.
+  std::string fromCurrentFolder(llvm::StringRef Path) const;
+};
+
+/// The project at \p Root; if that is empty, the git work tree around the
+/// current folder, or else that folder itself.
+llvm::Expected<Project> findProject(llvm::StringRef Root);
+
+} // namespace kerf
+
+#endif // KERF_LIB_EDIT_PROJECT_H

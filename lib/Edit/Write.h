@@ -1,0 +1,20 @@
+// The one place where kerf changes the user's files.
+
+#ifndef KERF_LIB_EDIT_WRITE_H
+#define KERF_LIB_EDIT_WRITE_H
+
+#include "lib/Edit/Draft.h"
+#include "llvm/Support/Error.h"
+
+namespace kerf {
+
+/// Writes every changed file of \p Files, or none. Fails if one is read-only,
+/// or is no longer what the draft was made from. Modes, owners and links stay.
+llvm::Error writeDraft(const Draft &Files);
+
+/// The error for a file that someone else wrote to while kerf was at work.
+llvm::Error changedMeanwhile(llvm::StringRef Path);
+
+} // namespace kerf
+
+#endif // KERF_LIB_EDIT_WRITE_H
