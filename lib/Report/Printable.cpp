@@ -1,0 +1,25 @@
+#include "lib/Report/Printable.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/Diagnostic.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+std::string printable(StringRef Text) {
+  SmallString<128> Escaped;
+  clang::EscapeStringForDiagnostic(Text, Escaped);
+  // Clang lets white space through, even the kinds that move to another line.
+  std::string Result;
+  for (char Byte : Escaped) {
+    if (clang::isWhitespace(Byte) && Byte != ' ' && Byte != '\t')
+      Result += formatv("<U+{0:X-4}>", static_cast<unsigned>(Byte));
+    else
+      Result += Byte;
+  }
+  return Result;
+}
+
+} // namespace kerf

@@ -1,0 +1,17 @@
+// Source text and file names come from outside, and must not steer a terminal.
+
+#ifndef KERF_LIB_REPORT_PRINTABLE_H
+#define KERF_LIB_REPORT_PRINTABLE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace kerf {
+
+/// \p Text as one line, with control characters and bytes that are not UTF-8
+/// spelled out as Clang does: <U+001B>, <E9>.
+std::string printable(llvm::StringRef Text);
+
+} // namespace kerf
+
+#endif // KERF_LIB_REPORT_PRINTABLE_H

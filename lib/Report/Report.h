@@ -1,0 +1,51 @@
+// What a run of the checks came to, and the formats that it is printed in.
+
+#ifndef KERF_LIB_REPORT_REPORT_H
+#define KERF_LIB_REPORT_REPORT_H
+
+#include "lib/Edit/Draft.h"
+#include "lib/Edit/Project.h"
+#include "lib/Parse/Parse.h"
+#include "lib/Report/Finding.h"
+#include "llvm/Support/raw_ostream.h"
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+struct AppliedFix {
+  std::string Check;
+  FileRange Where;
+  std::string Description;
+  std::vector<std::string> Assumptions;
+};
+
+struct UnparsedFile {
+  std::string File;
+  ParseProblem Cause;
+};
+
+/// Every range is one in the text of Files.
+struct Report {
+  Draft Files;
+  /// Those that remain, in order.
+  std::vector<Finding> Findings;
+  std::vector<AppliedFix> Fixed;
+  /// The number of source files that were read with success.
+  unsigned Analysed = 0;
+  std::vector<UnparsedFile> Unparsed;
+  /// Errors that were kept to one function or declaration.
+  std::vector<ParseProblem> Contained;
+};
+
+/// Prints the fixes and findings as Clang prints diagnostics.
+void printText(llvm::raw_ostream &OS, const Report &Result,
+               const Project &Tree);
+
+/// Prints all of \p Result, as docs/output.md describes.
+void printJson(llvm::raw_ostream &OS, const Report &Result,
+               const Project &Tree);
+
+} // namespace kerf
+
+#endif // KERF_LIB_REPORT_REPORT_H

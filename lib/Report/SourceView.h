@@ -1,0 +1,35 @@
+// Findings hold plain offsets, and the ASTs are long gone. This loads their
+// files into a SourceManager again, for the parts of Clang that need one.
+
+#ifndef KERF_LIB_REPORT_SOURCEVIEW_H
+#define KERF_LIB_REPORT_SOURCEVIEW_H
+
+#include "lib/Edit/Draft.h"
+#include "lib/Edit/Project.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringMap.h"
+#include <string>
+
+namespace kerf {
+
+/// Files go by the name that a person is shown, and lose their byte-order
+/// mark, so that it shifts no column.
+class SourceView {
+public:
+  SourceView(const Draft &Files, const Project &Tree);
+
+  /// Invalid if the range names no file.
+  clang::CharSourceRange locate(const FileRange &Range);
+  clang::SourceManager &manager() { return Empty.get(); }
+
+private:
+  const Draft &Files;
+  const Project &Tree;
+  /// A manager over an empty file system, which the files are added to.
+  clang::SourceManagerForFile Empty{"<kerf>", ""};
+  llvm::StringMap<clang::FileID> Loaded;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_REPORT_SOURCEVIEW_H

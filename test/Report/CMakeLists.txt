@@ -1,0 +1,1 @@
+kerf_unit_test(ReportTests ReportTest.cpp LINKS kerfReport)
