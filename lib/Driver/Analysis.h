@@ -1,0 +1,50 @@
+// What is known about one state of the sources. It is plain data, so the state
+// before a fix can be kept while the state after it is tried.
+
+#ifndef KERF_LIB_DRIVER_ANALYSIS_H
+#define KERF_LIB_DRIVER_ANALYSIS_H
+
+#include "lib/Driver/Spill.h"
+#include "lib/Parse/Parse.h"
+#include "lib/Report/Finding.h"
+#include "llvm/ADT/StringMap.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+struct ParsedJob {
+  /// Missing exactly if one of the problems is fatal.
+  std::optional<Spill::Slice> Summary;
+  std::vector<ParseProblem> Problems;
+};
+
+struct ParsedFile {
+  /// xxh3 of the bytes that were parsed.
+  uint64_t Hash = 0;
+  /// The jobs that read it.
+  std::vector<unsigned> Jobs;
+};
+
+/// The findings that the user is to see, and what became of the others.
+struct Selection {
+  /// In order of place, and each only once.
+  std::vector<Finding> Findings;
+  unsigned HiddenAdvice = 0;
+  unsigned OutsideProject = 0;
+  /// NOLINTBEGIN and NOLINTEND comments that do not pair up, in words.
+  std::vector<std::string> Complaints;
+};
+
+struct Analysis {
+  /// One for each job of the build.
+  std::vector<ParsedJob> Jobs;
+  /// All but system headers, by real path.
+  llvm::StringMap<ParsedFile> Files;
+  Selection Selected;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_ANALYSIS_H

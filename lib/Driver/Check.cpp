@@ -1,0 +1,124 @@
+#include "lib/Driver/Check.h"
+#include "lib/Driver/Verdict.h"
+#include "lib/Edit/Diff.h"
+#include "lib/Edit/Write.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <algorithm>
+#include <set>
+
+using namespace llvm;
+
+namespace kerf {
+
+/// The real folder, so that the name compares with the project's root, but the
+/// file's own name, by which the user knows it even if it is a link.
+static std::string nameOf(const CompileJob &Job) {
+  SmallString<128> Name;
+  if (sys::fs::real_path(sys::path::parent_path(Job.File), Name))
+    return Job.File;
+  sys::path::append(Name, sys::path::filename(Job.File));
+  return std::string(Name);
+}
+
+/// Names each file and each error once, however many jobs met it.
+static void addCoverage(Report &Result, const Build &TheBuild,
+                        ArrayRef<ParsedJob> Jobs) {
+  StringSet<> All;
+  StringSet<> Unparsed;
+  std::set<std::tuple<StringRef, unsigned, StringRef>> Contained;
+  for (const auto &[Job, Parsed] : zip_equal(TheBuild.Jobs, Jobs)) {
+    const std::string Name = nameOf(Job);
+    All.insert(Name);
+    if (!Parsed.Summary) {
+      if (Unparsed.insert(Name).second)
+        Result.Unparsed.push_back(
+            {Name,
+             *std::ranges::find_if(Parsed.Problems, &ParseProblem::Fatal)});
+      continue;
+    }
+    // A function's first error stands for the rest.
+    for (const ParseProblem &Problem : Parsed.Problems) {
+      const unsigned Line = Problem.Function.empty() ? Problem.Line : 0;
+      if (Contained.emplace(Problem.File, Line, Problem.Function).second)
+        Result.Contained.push_back(Problem);
+    }
+  }
+  Result.Analysed = All.size() - Unparsed.size();
+}
+
+static bool isIncomplete(const Analysis &Known, const CheckOptions &Options) {
+  return !Options.AllowUnparsed &&
+         any_of(Known.Jobs, [](const ParsedJob &Job) { return !Job.Summary; });
+}
+
+static Expected<FixState> analyseAndFix(const Build &TheBuild,
+                                        const Project &Tree,
+                                        const CheckOptions &Options,
+                                        CheckRunner RunChecks,
+                                        raw_ostream &Log) {
+  Expected<Spill> Store = Spill::create();
+  if (!Store)
+    return Store.takeError();
+  Analyser Engine(TheBuild, Tree, Options.Analysis, RunChecks,
+                  std::move(*Store), Log);
+  FixState State;
+  if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
+    return Failure;
+  if (isIncomplete(State.Known, Options))
+    return State;
+  return applyFixes(std::move(State), Options.Fixes, [&](const auto &...Args) {
+    return Engine.update(Args...);
+  });
+}
+
+static void printReport(const Report &Result, const Project &Tree,
+                        OutputFormat Format, raw_ostream &Out,
+                        raw_ostream &Log) {
+  switch (Format) {
+  case OutputFormat::Text:
+    return printText(Out, Result, Tree);
+  case OutputFormat::Json:
+    return printJson(Out, Result, Tree);
+  case OutputFormat::Patch:
+    printText(Log, Result, Tree);
+    return printPatch(Out, Result.Files, Tree);
+  }
+}
+
+Expected<ExitCode> runCheck(const CheckOptions &Options, CheckRunner RunChecks,
+                            raw_ostream &Out, raw_ostream &Log) {
+  Expected<Project> Tree = findProject(Options.Build.Root);
+  if (!Tree)
+    return Tree.takeError();
+  BuildOptions Rooted = Options.Build;
+  Rooted.Root = Tree->Root;
+  Expected<Build> TheBuild = loadBuild(Rooted, Log);
+  if (!TheBuild)
+    return TheBuild.takeError();
+
+  Expected<FixState> State =
+      analyseAndFix(*TheBuild, *Tree, Options, RunChecks, Log);
+  if (!State)
+    return State.takeError();
+  if (Options.Format != OutputFormat::Patch)
+    if (Error Failure = writeDraft(State->Files))
+      return createStringError("no file was changed: " +
+                               toString(std::move(Failure)));
+
+  const Selection &Selected = State->Known.Selected;
+  Report Result{State->Files, Selected.Findings, State->Fixed};
+  addCoverage(Result, *TheBuild, State->Known.Jobs);
+  printReport(Result, *Tree, Options.Format, Out, Log);
+  Out.flush();
+  printVerdict(Log, Result, Selected, *Tree, Options);
+
+  if (isIncomplete(State->Known, Options))
+    return ExitCode::Incomplete;
+  return std::ranges::count(Result.Findings, Level::Warning, &Finding::Severity)
+             ? ExitCode::WarningsRemain
+             : ExitCode::Clean;
+}
+
+} // namespace kerf

@@ -1,0 +1,105 @@
+#include "lib/Driver/Select.h"
+#include "lib/Driver/NoLint.h"
+#include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+#include <tuple>
+
+using namespace llvm;
+
+namespace kerf {
+
+void refuseFix(Finding &Found, const FileRange &Where, StringRef Reason) {
+  Found.Notes.push_back(
+      {Where,
+       ("refused to " + Found.Remedy->Description + ": " + Reason).str()});
+  Found.Remedy.reset();
+}
+
+template <typename T>
+static void appendMissing(std::vector<T> &To, const std::vector<T> &From) {
+  for (const T &Item : From)
+    if (!is_contained(To, Item))
+      To.push_back(Item);
+}
+
+/// The same fault, reached through another file or instantiation. Its fix
+/// stands only if both want the same edits, and then needs what either needs.
+static void mergeInto(Finding &Kept, const Finding &Other) {
+  Kept.Severity = std::min(Kept.Severity, Other.Severity);
+  appendMissing(Kept.AlsoSilencedAt, Other.AlsoSilencedAt);
+  if (!Kept.Remedy)
+    return;
+  if (!Other.Remedy ||
+      !std::ranges::is_permutation(Kept.Remedy->Edits, Other.Remedy->Edits))
+    return refuseFix(Kept, Kept.Where,
+                     "not every use of this code wants the same edit");
+  appendMissing(Kept.Remedy->Assumptions, Other.Remedy->Assumptions);
+  appendMissing(Kept.Remedy->Subjects, Other.Remedy->Subjects);
+}
+
+static std::vector<Finding> sortedAndUnique(std::vector<Finding> All) {
+  auto Identity = [](const Finding &Found) {
+    return std::tie(Found.Where, Found.Check, Found.Message);
+  };
+  std::ranges::stable_sort(All, {}, Identity);
+  std::vector<Finding> Unique;
+  for (Finding &Found : All) {
+    if (!Unique.empty() && Identity(Unique.back()) == Identity(Found))
+      mergeInto(Unique.back(), Found);
+    else
+      Unique.push_back(std::move(Found));
+  }
+  return Unique;
+}
+
+static bool inProject(StringRef Path, const Scope &Wanted) {
+  return Wanted.Tree.contains(Path) && Wanted.NonSystemFiles.contains(Path);
+}
+
+static bool concernsUser(const Finding &Found, const Scope &Wanted) {
+  auto Covers = [&](const FileRange &Where) {
+    return inProject(Where.File, Wanted) || Wanted.Sources.contains(Where.File);
+  };
+  return Covers(Found.Where) ||
+         std::ranges::any_of(Found.Notes, Covers, &Note::Where);
+}
+
+static void keepFixInProject(Finding &Found, const Scope &Wanted,
+                             const Draft &Files) {
+  if (!Found.Remedy)
+    return;
+  for (const Edit &Change : Found.Remedy->Edits) {
+    const std::string &Path = Change.Range.File;
+    if (!Wanted.Tree.contains(Path))
+      return refuseFix(Found, Change.Range,
+                       "this file is outside the project, which --root sets");
+    if (!inProject(Path, Wanted) && Files.exists(Path))
+      return refuseFix(Found, Change.Range, "this file is a system header");
+  }
+}
+
+Selection select(std::vector<Finding> All, const Scope &Wanted,
+                 const Draft &Files) {
+  Selection Result;
+  NoLint Comments(Files, Wanted.Tree);
+  for (Finding &Found : sortedAndUnique(std::move(All))) {
+    const bool Hidden = Found.Severity == Level::Advice && !Wanted.Advice;
+    if (!concernsUser(Found, Wanted)) {
+      if (!Hidden && Wanted.NonSystemFiles.contains(Found.Where.File))
+        ++Result.OutsideProject;
+      continue;
+    }
+    if (Comments.silences(Found))
+      continue;
+    if (Hidden) {
+      ++Result.HiddenAdvice;
+      continue;
+    }
+    keepFixInProject(Found, Wanted, Files);
+    Result.Findings.push_back(std::move(Found));
+  }
+  Result.Complaints = Comments.complaints();
+  return Result;
+}
+
+} // namespace kerf

@@ -1,0 +1,31 @@
+// Checks say all that they see. This decides what of it reaches the user, and
+// takes away the fixes that must not be applied.
+
+#ifndef KERF_LIB_DRIVER_SELECT_H
+#define KERF_LIB_DRIVER_SELECT_H
+
+#include "lib/Driver/Analysis.h"
+#include "lib/Edit/Draft.h"
+#include "lib/Edit/Project.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace kerf {
+
+/// What the user asked about. Files are named by real path.
+struct Scope {
+  const Project &Tree;
+  const llvm::StringMap<ParsedFile> &NonSystemFiles;
+  /// The jobs' own source files, which count wherever they lie.
+  llvm::StringSet<> Sources;
+  bool Advice = false;
+};
+
+Selection select(std::vector<Finding> All, const Scope &Wanted,
+                 const Draft &Files);
+
+/// Takes the fix from \p Found, and leaves a note at \p Where that says why.
+void refuseFix(Finding &Found, const FileRange &Where, llvm::StringRef Reason);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_SELECT_H

@@ -1,0 +1,108 @@
+#include "lib/Driver/Verdict.h"
+#include "lib/Report/Printable.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static void say(raw_ostream &OS, const Twine &Line) {
+  OS << "kerf: " << printable(Line.str()) << '\n';
+}
+
+static std::string counted(size_t Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count == 0 ? "no" : utostr(Count), Noun,
+                 Count == 1 ? "" : "s");
+}
+
+static std::string describe(const ParseProblem &Problem, const Project &Tree) {
+  if (Problem.Line == 0)
+    return Problem.Message;
+  return formatv("{0}:{1}:{2}: {3}", Tree.fromCurrentFolder(Problem.File),
+                 Problem.Line, Problem.Column, Problem.Message);
+}
+
+static void printContained(raw_ostream &OS, ArrayRef<ParseProblem> Problems,
+                           const Project &Tree) {
+  for (const ParseProblem &Problem : Problems) {
+    const std::string What = Problem.Function.empty()
+                                 ? "a declaration"
+                                 : "'" + Problem.Function + "'";
+    say(OS, "note: " + What + " was not read in full, so nothing is proved " +
+                "from it: " + describe(Problem, Tree));
+  }
+}
+
+static void printUnparsed(raw_ostream &OS, ArrayRef<UnparsedFile> Unparsed,
+                          const Project &Tree, const CheckOptions &Options) {
+  for (const auto &[File, Cause] : Unparsed)
+    say(OS, Twine(Options.AllowUnparsed ? "note" : "error") +
+                ": could not analyse " + Tree.fromCurrentFolder(File) + ": " +
+                describe(Cause, Tree));
+  if (any_of(Unparsed, [](const UnparsedFile &Each) {
+        return StringRef(Each.Cause.Message).contains("file not found");
+      }))
+    say(OS, "note: if a missing header is generated, build the project first; "
+            "otherwise add its folder with --extra-arg=-IFOLDER");
+  if (Unparsed.empty() || Options.AllowUnparsed)
+    return;
+  say(OS, "note: --exclude=GLOB leaves a file out, and --allow-unparsed goes "
+          "on without those that fail");
+  if (Options.Fixes != FixLevel::None)
+    say(OS, "note: no file was changed, since the analysis is incomplete");
+}
+
+static std::string totals(const Report &Result, const CheckOptions &Options) {
+  const size_t Warnings =
+      std::ranges::count(Result.Findings, Level::Warning, &Finding::Severity);
+  std::string Line = counted(Warnings, "warning");
+  if (Options.Analysis.Advice)
+    Line += " and " + counted(Result.Findings.size() - Warnings, "remark");
+  if (!Result.Fixed.empty())
+    Line = formatv("{0} {1} in {2}; {3} left",
+                   Options.Format == OutputFormat::Patch ? "the patch fixes"
+                                                         : "fixed",
+                   counted(Result.Fixed.size(), "finding"),
+                   counted(Result.Files.changedFiles().size(), "file"), Line);
+  Line += "; " + counted(Result.Analysed, "file") + " analysed";
+  if (!Result.Unparsed.empty())
+    Line += ", " + utostr(Result.Unparsed.size()) + " not";
+  return Line;
+}
+
+static void printNextSteps(raw_ostream &OS, const Selection &Selected) {
+  auto CountFixes = [&](bool Safe) {
+    return count_if(Selected.Findings, [&](const Finding &Found) {
+      return Found.Remedy && Found.Remedy->isSafe() == Safe;
+    });
+  };
+  SmallVector<std::string> Steps;
+  const size_t Safe = CountFixes(true);
+  if (Safe != 0)
+    Steps.push_back("--fix mends " + utostr(Safe));
+  if (const size_t Unsafe = CountFixes(false))
+    Steps.push_back("--fix --unsafe-fixes mends " + utostr(Safe + Unsafe));
+  if (Selected.HiddenAdvice != 0)
+    Steps.push_back("--advice shows " +
+                    counted(Selected.HiddenAdvice, "remark"));
+  if (!Steps.empty())
+    say(OS, join(Steps, "; "));
+}
+
+void printVerdict(raw_ostream &OS, const Report &Result,
+                  const Selection &Selected, const Project &Tree,
+                  const CheckOptions &Options) {
+  for (const std::string &Complaint : Selected.Complaints)
+    say(OS, "note: " + Complaint);
+  printContained(OS, Result.Contained, Tree);
+  if (Selected.OutsideProject != 0)
+    say(OS, "note: left out " + counted(Selected.OutsideProject, "finding") +
+                " outside " + Tree.Root + "; --root sets the project's folder");
+  printUnparsed(OS, Result.Unparsed, Tree, Options);
+  say(OS, totals(Result, Options));
+  printNextSteps(OS, Selected);
+}
+
+} // namespace kerf

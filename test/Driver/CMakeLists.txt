@@ -1,0 +1,4 @@
+if(TARGET kerfBuild AND TARGET kerfModel)
+kerf_unit_test(DriverTests ChildrenTest.cpp FixLoopTest.cpp SelectTest.cpp
+  LINKS kerfDriver)
+endif()
