@@ -1,0 +1,3 @@
+if(TARGET kerfChecks)
+  add_subdirectory(kerf)
+endif()

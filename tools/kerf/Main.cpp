@@ -1,0 +1,69 @@
+#include "lib/Report/Printable.h"
+#include "tools/kerf/Commands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace kerf;
+
+constexpr StringLiteral Usage = R"(Usage: kerf COMMAND [ARGUMENT...]
+
+Finds where CUDA, Kokkos and alpaka kernels lose speed, and mends what it can
+prove. It reads the build that you have, and needs no GPU.
+
+Commands:
+  check      Report the findings in a build, or fix them
+  explain    List the checks, or describe one
+  --version  Print the version
+  --help     Print this help; each command has its own
+
+Examples:
+  kerf check -p build
+  kerf check -p build --fix
+  kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
+)";
+
+static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
+  if (Arguments.empty()) {
+    errs() << Usage;
+    return ExitCode::Incomplete;
+  }
+  const StringRef Command = Arguments.consume_front();
+  if (Command == "check")
+    return checkCommand(Arguments);
+  if (Command == "explain")
+    return explainCommand(Arguments);
+  if (Command == "--version")
+    outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  else if (Command == "--help" || Command == "-h")
+    outs() << Usage;
+  else
+    return createStringError("unknown command '" + Command +
+                             "'; 'kerf --help' lists the commands");
+  return ExitCode::Clean;
+}
+
+/// Left to itself, the stream would exit with 1, which means warnings.
+static Error flushOutput() {
+  outs().flush();
+  const std::error_code Code = outs().error();
+  outs().clear_error();
+  if (Code)
+    return createStringError("cannot write the output: " + Code.message());
+  return Error::success();
+}
+
+int main(int Count, const char **Values) {
+  ExitCode Code = ExitCode::Incomplete;
+  Error Failure = dispatch(ArrayRef(Values, Count).drop_front()).moveInto(Code);
+  Failure = joinErrors(std::move(Failure), flushOutput());
+  if (!Failure)
+    return static_cast<int>(Code);
+
+  const std::string Message = toString(std::move(Failure));
+  errs() << "kerf: error: ";
+  for (StringRef Line : split(Message, '\n'))
+    errs() << printable(Line) << '\n';
+  return static_cast<int>(ExitCode::Incomplete);
+}

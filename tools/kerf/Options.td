@@ -1,0 +1,69 @@
+// The options of `kerf check`. --help lists them by group.
+
+include "llvm/Option/OptParser.td"
+
+class Section<string title> : OptionGroup<NAME>, HelpText<title>;
+def BuildGroup : Section<"The build (by default, the nearest compile_commands.json)">;
+def DifficultGroup : Section<"Ways round a difficult build">;
+def FindingsGroup : Section<"Findings">;
+def FixesGroup : Section<"Fixes">;
+def GeneralGroup : Section<"General">;
+
+class Switch<string name, OptionGroup group, string help>
+    : Flag<["--"], name>, Group<group>, HelpText<help>;
+
+// Takes both "--name=value" and "--name value".
+multiclass Valued<string name, string value, OptionGroup group, string help> {
+  def NAME : Joined<["--"], name # "=">,
+             Group<group>, MetaVarName<value>, HelpText<help>;
+  def : Separate<["--"], name>, Alias<!cast<Option>(NAME)>;
+}
+
+// Takes "-x value", "-x=value" and "-xvalue".
+multiclass Short<string name, string value, OptionGroup group, string help> {
+  def NAME : JoinedOrSeparate<["-"], name>,
+             Group<group>, MetaVarName<value>, HelpText<help>;
+  def : Joined<["-"], name # "=">, Alias<!cast<Option>(NAME)>;
+}
+
+defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
+  "Read compile_commands.json in this folder">;
+defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
+  "Read the output of a verbose make or ninja">;
+def Command : Option<["--"], "", KIND_REMAINING_ARGS>;
+
+defm ExtraArgument : Valued<"extra-arg", "ARG", DifficultGroup,
+  "Add an argument to every command">;
+defm RemoveArgument : Valued<"remove-arg", "GLOB", DifficultGroup,
+  "Take matching options out of every command">;
+defm CudaPath : Valued<"cuda-path", "DIR", DifficultGroup,
+  "Use the headers of this CUDA toolkit">;
+defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
+  "Leave matching files and folders out">;
+defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
+  "Read device code as for this architecture">;
+defm Timeout : Valued<"timeout", "SECONDS", DifficultGroup,
+  "Give up on a file after this long (300; 0: never)">;
+def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
+  "Name files that fail, but do not exit with 2">;
+
+defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
+  "Run these checks; a leading '-' leaves one out">;
+def Advice : Switch<"advice", FindingsGroup,
+  "Report advice too, as remarks">;
+defm Format : Valued<"format", "text|json", FindingsGroup,
+  "How to print the findings (text)">;
+
+def Fix : Switch<"fix", FixesGroup,
+  "Apply the fixes that are proved safe">;
+def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
+  "With --fix or --diff, apply the other fixes too">;
+def Diff : Switch<"diff", FixesGroup,
+  "Print the fixes as a patch, and write nothing">;
+
+defm Root : Valued<"root", "DIR", GeneralGroup,
+  "The project's folder (the git work tree, or '.')">;
+defm Parallel : Short<"j", "N", GeneralGroup,
+  "Parse this many files at once (one a core)">;
+def Help : Switch<"help", GeneralGroup, "Print this help">;
+def : Flag<["-"], "h">, Alias<Help>;
