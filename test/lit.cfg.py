@@ -2,6 +2,7 @@
 """Configures lit, which provides `config`. test/README.md lists what tests can use."""
 
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -15,18 +16,28 @@ config.name = "kerf"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(binary / "test")
-config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs"]
+config.suffixes = [".cpp", ".cu", ".test"]
+unit_tests = (path for path in (source / "test").rglob("*.cpp") if b"RUN:" not in path.read_bytes())
+config.excludes = ["Inputs", *(path.name for path in unit_tests)]
 
-folders = [binary / "bin", config.llvm_tools_dir, os.environ["PATH"], "/usr/local/cuda/bin"]
-if config.kerf_cuda_path:
-    folders.append(Path(config.kerf_cuda_path) / "bin")
-config.environment["PATH"] = os.pathsep.join(map(str, folders))
+# Tests work below kerf's own .clang-format, which must not reach their files.
+(binary / "test" / ".clang-format").write_text("DisableFormat: true\n")
+
+harness = source / "test" / "harness"
+folders = [binary / "bin", harness, config.llvm_tools_dir, os.environ["PATH"]]
+folders.append(Path(config.kerf_cuda_path or "/usr/local/cuda") / "bin")
+config.environment.update(
+    PATH=os.pathsep.join(map(str, folders)),
+    PYTHONDONTWRITEBYTECODE="1",
+    KOKKOS_CXXFLAGS=f"-isystem {config.kokkos_include_dir}",
+    KOKKOS_LDFLAGS=config.kokkos_library,
+)
 
 if shutil.which("nvcc", path=config.environment["PATH"]):
     config.available_features.add("nvcc")
 
 config.substitutions += [
+    ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),
     ("%python", sys.executable),
     ("%kerf_source", str(source)),
     ("%kerf_build", str(binary)),
