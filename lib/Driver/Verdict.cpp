@@ -102,7 +102,8 @@ void printVerdict(raw_ostream &OS, const Report &Result,
                 " outside " + Tree.Root + "; --root sets the project's folder");
   printUnparsed(OS, Result.Unparsed, Tree, Options);
   say(OS, totals(Result, Options));
-  printNextSteps(OS, Selected);
+  if (Result.Unparsed.empty() || Options.AllowUnparsed)
+    printNextSteps(OS, Selected);
 }
 
 } // namespace kerf

@@ -42,7 +42,7 @@ class Program:
         folder.mkdir(parents=True)
         names = PART.findall(test.read_text(errors="replace"))
         if names:
-            run(["split-file", "--leading-lines", test, "."], folder)
+            run(["split-file", "--leading-lines", test, folder], None)
         else:
             shutil.copy(test, folder)
         return Program(folder, names or [test.name], flags)

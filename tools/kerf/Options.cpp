@@ -28,7 +28,8 @@ static Error unknownOption(const OptTable &Table, StringRef Spelling) {
   constexpr unsigned MostTypos = 2;
   std::string Nearest;
   const std::string WayOut =
-      Table.findNearest(Spelling, Nearest) <= MostTypos
+      Table.findNearest(Spelling, Nearest, Visibility(), /*MinimumLength=*/3) <=
+              MostTypos
           ? "did you mean '" + Nearest + "'?"
           : "'kerf check --help' lists them, and compiler flags go after '--'";
   return createStringError("unknown option '" + Spelling + "'; " + WayOut);

@@ -3,8 +3,8 @@
 include "llvm/Option/OptParser.td"
 
 class Section<string title> : OptionGroup<NAME>, HelpText<title>;
-def BuildGroup : Section<"The build (by default, the nearest compile_commands.json)">;
-def DifficultGroup : Section<"Ways round a difficult build">;
+def BuildGroup : Section<"Build (by default, the nearest compile_commands.json)">;
+def DifficultGroup : Section<"Difficult builds">;
 def FindingsGroup : Section<"Findings">;
 def FixesGroup : Section<"Fixes">;
 def GeneralGroup : Section<"General">;
