@@ -56,7 +56,8 @@ std::vector<LineChange> changedLines(StringRef Text,
       New += Next->getReplacementText();
       Copied = Next->getOffset() + Next->getLength();
       End = startOfNextLine(Text, Copied);
-    } while (++Next != Changes.end() &&
+      ++Next;
+    } while (Next != Changes.end() &&
              (Next->getOffset() < End || End == Text.size()));
     New += Text.slice(Copied, End);
 
