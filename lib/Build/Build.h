@@ -14,14 +14,22 @@ struct CompileJob {
   /// the language and where quoted includes are found.
   std::string File;
   std::string Directory;
-  /// The command as the user's build runs it.
+  /// The command as the user's build runs it, from the compiler's name on and
+  /// with its options files read in.
   std::vector<std::string> Command;
-  /// The same for Clang's driver, without the choice of a CUDA side.
+  /// The same for Clang's driver, from its name to the file, but without the
+  /// choice of a CUDA side.
   std::vector<std::string> ClangArguments;
   /// The executables and shared libraries that the object ends up in. Empty
   /// where the link commands are not known.
   std::vector<std::string> LinkTargets;
+  /// Why the file cannot be parsed at all, such as a stale entry; else empty.
+  std::string Obstacle;
+  /// Such as "12.2.0" where GCC compiles the host code; else empty.
+  std::string GccVersion;
   bool IsCuda = false;
+  /// Compiled by nvcc, directly or through a wrapper.
+  bool IsNvcc = false;
   bool RelocatableDeviceCode = false;
   bool DeviceLinkTimeOptimization = false;
 };

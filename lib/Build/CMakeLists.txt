@@ -1,0 +1,19 @@
+kerf_library(kerfBuild
+  Architecture.cpp
+  BuildLog.cpp
+  Database.cpp
+  Files.cpp
+  FindCommands.cpp
+  HostOptions.cpp
+  Invocation.cpp
+  LinkGraph.cpp
+  LoadBuild.cpp
+  NvccOptions.cpp
+  Selection.cpp
+  Shell.cpp
+  Toolchain.cpp
+  Translate.cpp)
+
+set_property(SOURCE Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
+  KERF_CUDA_PATH="${KERF_CUDA_PATH}"
+  KERF_LLVM_BINARY_PATH="${LLVM_TOOLS_BINARY_DIR}")

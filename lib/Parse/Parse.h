@@ -48,6 +48,8 @@ struct ParseProblem {
   /// The file cannot count as analysed: a header is missing, or a device
   /// function's body could not be read at all.
   bool Fatal = false;
+
+  bool operator==(const ParseProblem &) const = default;
 };
 
 /// Calls \p Visit for the device side of a CUDA file, and then for the host

@@ -1,0 +1,99 @@
+#include "lib/Build/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+std::string absolutePath(const Twine &Path, StringRef Directory) {
+  SmallString<256> Whole;
+  Path.toVector(Whole);
+  if (!Directory.empty())
+    sys::path::make_absolute(Directory, Whole);
+  // Without a current folder the path stays relative, and will not be found.
+  std::ignore = sys::fs::make_absolute(Whole);
+
+  SmallString<256> Result;
+  for (StringRef Part :
+       make_range(sys::path::begin(Whole), sys::path::end(Whole))) {
+    if (Part == "..") {
+      if (sys::fs::is_symlink_file(Result))
+        Result = realPath(Result);
+      if (sys::path::has_relative_path(Result))
+        sys::path::remove_filename(Result);
+    } else if (Part != ".") {
+      sys::path::append(Result, Part);
+    }
+  }
+  return std::string(Result);
+}
+
+std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  if (!sys::fs::real_path(Path, Real))
+    return std::string(Real);
+  if (!sys::path::has_parent_path(Path))
+    return Path.str();
+  Real = realPath(sys::path::parent_path(Path));
+  sys::path::append(Real, sys::path::filename(Path));
+  return std::string(Real);
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+Expected<std::string> readText(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read " + Path + ": " +
+                             Buffer.getError().message());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text.str();
+}
+
+std::vector<std::string> filesBelow(StringRef Folder) {
+  std::vector<std::string> Files;
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator
+           Entry(Folder, Failure, /*follow_symlinks=*/false),
+       End;
+       Entry != End; Entry.increment(Failure)) {
+    if (sys::path::filename(Entry->path()).starts_with("."))
+      Entry.no_push();
+    else if (Entry->type() != sys::fs::file_type::directory_file)
+      Files.push_back(Entry->path());
+  }
+  sort(Files);
+  return Files;
+}
+
+std::string findProgram(StringRef Name, StringRef Directory) {
+  if (Name.empty())
+    return {};
+  if (Name.contains('/')) {
+    std::string Path = absolutePath(Name, Directory);
+    return sys::fs::can_execute(Path) ? Path : "";
+  }
+  ErrorOr<std::string> Path = sys::findProgramByName(Name);
+  return Path ? *Path : "";
+}
+
+std::vector<std::string> splitArguments(StringRef Text) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+} // namespace kerf

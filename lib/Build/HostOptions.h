@@ -1,0 +1,51 @@
+// The options of g++ and clang++. Clang's own table says how many words each
+// takes. Only those that change what the source means are passed on, so that
+// an option which Clang lacks or refuses can do no harm.
+
+#ifndef KERF_LIB_BUILD_HOSTOPTIONS_H
+#define KERF_LIB_BUILD_HOSTOPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <string>
+
+namespace kerf {
+
+struct HostArgument {
+  enum class Role : std::uint8_t {
+    Ignore,
+    Unknown,
+    /// Name with Value joined to it is the option for Clang.
+    Flag,
+    /// The same, where Value is a path.
+    PathFlag,
+    /// Value holds further options, parted by commas.
+    Nested,
+    OpenMP,
+    Language,
+    Output,
+    Library,
+    LibraryFolder,
+    Preprocess,
+    Compile,
+    Archive,
+    CudaPath,
+    Architecture,
+    Relocatable,
+    LinkTimeOptimization,
+  };
+
+  Role Meaning = Role::Ignore;
+  llvm::StringRef Name;
+  std::string Value;
+  /// The number of words that it takes up.
+  unsigned Words = 1;
+};
+
+/// The option that \p Words begin with.
+HostArgument matchHostOption(llvm::ArrayRef<std::string> Words);
+
+} // namespace kerf
+
+#endif // KERF_LIB_BUILD_HOSTOPTIONS_H

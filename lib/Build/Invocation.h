@@ -1,0 +1,79 @@
+// What one command asks of a compiler, linker or archiver, whichever launcher
+// starts it and in whichever spelling.
+
+#ifndef KERF_LIB_BUILD_INVOCATION_H
+#define KERF_LIB_BUILD_INVOCATION_H
+
+#include "lib/Build/Command.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/GlobPattern.h"
+#include <cstdint>
+
+namespace kerf {
+
+/// `Foreign` is source that kerf does not read, such as Fortran or HIP.
+enum class Language : std::uint8_t { C, Cxx, Cuda, Foreign };
+
+/// By the file's extension; none for what is not a source file.
+std::optional<Language> languageOf(llvm::StringRef Path);
+
+enum class Tool : std::uint8_t {
+  Unknown,
+  Nvcc,
+  /// Takes the options of both nvcc and g++, and reads all C++ as CUDA.
+  NvccWrapper,
+  /// g++, or another compiler with its options.
+  Host,
+  Clang,
+  Archiver,
+};
+
+Tool toolNamed(llvm::StringRef Program);
+
+struct Source {
+  std::string Path;
+  Language Lang = Language::Cxx;
+};
+
+/// Paths are absolute.
+struct Invocation {
+  /// `Archive` is any bundle of objects that is not yet a program.
+  enum class Stage : std::uint8_t { Preprocess, Compile, Archive, Link };
+
+  Tool Kind = Tool::Unknown;
+  Stage Last = Stage::Link;
+  std::string Compiler;
+  /// The compiler whose standard library is used; empty for the default.
+  std::string HostCompiler;
+  std::string CudaPath;
+
+  std::vector<Source> Sources;
+  std::vector<std::string> Objects;
+  std::vector<std::string> Libraries;
+  std::vector<std::string> LibraryFolders;
+  std::string Output;
+
+  /// The options that bear on parsing, one word each, in Clang's spelling.
+  std::vector<std::string> Flags;
+  /// The values of -arch, -gencode and the like, as written.
+  std::vector<std::string> Architectures;
+  bool RelocatableDeviceCode = false;
+  bool DeviceLinkTimeOptimization = false;
+
+  /// The command from the compiler's name on, with its options files read in.
+  std::vector<std::string> Arguments;
+  std::vector<std::string> UnknownOptions;
+  std::vector<std::string> MissingOptionsFiles;
+};
+
+/// --extra-arg and --remove-arg.
+struct Adjustments {
+  std::vector<std::string> Extra;
+  std::vector<llvm::GlobPattern> Removed;
+};
+
+Invocation parseInvocation(const Command &Cmd, const Adjustments &Adjust = {});
+
+} // namespace kerf
+
+#endif // KERF_LIB_BUILD_INVOCATION_H

@@ -1,0 +1,60 @@
+// nvcc's options: how each is spelled, whether it takes a value, and what it
+// means to someone who only reads the source.
+
+#ifndef KERF_LIB_BUILD_NVCCOPTIONS_H
+#define KERF_LIB_BUILD_NVCCOPTIONS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+struct NvccOption {
+  enum class Takes : std::uint8_t { Nothing, Value, List };
+  enum class Role : std::uint8_t {
+    Ignore,
+    /// Means what `Host`, with the value joined to it, means to g++.
+    AsHost,
+    HostArguments,
+    HostCompiler,
+    OptionsFile,
+    Architecture,
+    Code,
+    Relocatable,
+    RelocatableObject,
+    LinkTimeOptimization,
+    DefaultStream,
+    Archive,
+  };
+
+  /// Follows "--".
+  llvm::StringRef Long;
+  /// Follows "-".
+  llvm::StringRef Short;
+  Takes Arity = Takes::Nothing;
+  Role Meaning = Role::Ignore;
+  llvm::StringRef Host;
+};
+
+llvm::ArrayRef<NvccOption> nvccOptions();
+
+struct NvccArgument {
+  const NvccOption *Option = nullptr;
+  llvm::StringRef Value;
+  /// The number of words that it takes up.
+  unsigned Words = 1;
+};
+
+/// The option that \p Words begin with, if it is one of nvcc's.
+std::optional<NvccArgument> matchNvccOption(llvm::ArrayRef<std::string> Words);
+
+/// The items of a list value: commas part them, unless escaped or in quotes.
+std::vector<std::string> splitNvccList(llvm::StringRef List);
+
+} // namespace kerf
+
+#endif // KERF_LIB_BUILD_NVCCOPTIONS_H

@@ -1,0 +1,140 @@
+#include "lib/Build/Toolchain.h"
+#include "lib/Build/Files.h"
+#include "clang/Basic/Version.h"
+#include "clang/Options/OptionUtils.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+/// The folder above a program's "bin".
+static std::string prefixOf(StringRef Program) {
+  return sys::path::parent_path(sys::path::parent_path(Program)).str();
+}
+
+static std::optional<CudaToolkit> readToolkit(StringRef Root) {
+  std::string Processor = Triple(sys::getProcessTriple()).getArchName().str();
+  for (const std::string &Folder :
+       {std::string("include"), "targets/" + Processor + "-linux/include",
+        std::string("targets/sbsa-linux/include")}) {
+    std::string Include = absolutePath(Folder, Root);
+    auto Header = expectedToOptional(readText(Include + "/cuda_runtime_api.h"));
+    if (!Header)
+      continue;
+    // 12040 is 12.4.
+    unsigned Version = 0;
+    StringRef Number =
+        StringRef(*Header).split("#define CUDART_VERSION").second;
+    if (!Number.ltrim().take_while(isDigit).getAsInteger(10, Version))
+      return CudaToolkit{.Root = Root.str(),
+                         .Include = std::move(Include),
+                         .Major = Version / 1000,
+                         .Minor = Version % 1000 / 10};
+  }
+  return std::nullopt;
+}
+
+const std::optional<CudaToolkit> &Toolchain::toolkitAt(StringRef Root) {
+  auto [Entry, IsNew] = Toolkits.try_emplace(Root);
+  if (IsNew && !Root.empty())
+    Entry->second = readToolkit(absolutePath(Root));
+  return Entry->second;
+}
+
+Expected<CudaToolkit> Toolchain::cuda(const Invocation &Call,
+                                      StringRef Directory) {
+  if (!CudaPath.empty()) {
+    if (const std::optional<CudaToolkit> &Given = toolkitAt(CudaPath))
+      return *Given;
+    return createStringError("--cuda-path: " + CudaPath +
+                             " is not a CUDA toolkit; name the folder that "
+                             "holds include/cuda_runtime_api.h");
+  }
+
+  std::vector<std::string> Roots = {Call.CudaPath};
+  auto AddRootsOf = [&](StringRef Nvcc) {
+    if (std::string Path = findProgram(Nvcc, Directory); !Path.empty())
+      Roots.insert(Roots.end(), {prefixOf(realPath(Path)), prefixOf(Path)});
+  };
+  if (Call.Kind == Tool::Nvcc && StringRef(Call.Compiler).contains('/'))
+    AddRootsOf(Call.Compiler);
+  for (StringRef Variable :
+       {"CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT"})
+    Roots.push_back(sys::Process::GetEnv(Variable).value_or(""));
+  AddRootsOf("nvcc");
+  Roots.insert(Roots.end(),
+               {"/usr/local/cuda", "/opt/cuda", "/usr", KERF_CUDA_PATH});
+
+  for (const std::string &Root : Roots)
+    if (const std::optional<CudaToolkit> &Found = toolkitAt(Root))
+      return *Found;
+  return createStringError("found no CUDA toolkit, whose headers CUDA files "
+                           "need; install one, or name it with --cuda-path");
+}
+
+/// What \p Compiler prints about itself when it preprocesses nothing.
+static std::string askCompiler(StringRef Compiler) {
+  SmallString<128> Report;
+  if (sys::fs::createTemporaryFile("kerf-compiler", "txt", Report))
+    return {};
+  FileRemover Remover(Report);
+  constexpr unsigned Seconds = 30;
+  // An empty name is the null device.
+  sys::ExecuteAndWait(Compiler, {Compiler, "-E", "-v", "-x", "c++", "-"},
+                      std::nullopt, {"", "", Report.str()}, Seconds);
+  return expectedToOptional(readText(Report)).value_or("");
+}
+
+/// Goes by the shape of the lines, since their words may be translated.
+static HostCompiler readCompilerReport(StringRef Report) {
+  HostCompiler Host;
+  for (StringRef Line : split(Report, '\n')) {
+    if (Line.starts_with("gcc"))
+      Host.GccVersion = Line.drop_until(isDigit).split(' ').first;
+    if (!Line.starts_with(" /") || !sys::fs::is_directory(Line.trim()))
+      continue;
+    std::string Folder = realPath(Line.trim());
+    StringRef Parent = sys::path::parent_path(Folder);
+    if (sys::fs::exists(Parent + "/crtbegin.o"))
+      Host.GccInstallation = Parent;
+    Host.IncludeFolders.push_back(std::move(Folder));
+  }
+  return Host;
+}
+
+const HostCompiler &Toolchain::host(const Invocation &Call,
+                                    StringRef Directory) {
+  // A build's files are data: only what is named like a compiler is ever run.
+  Tool Named = toolNamed(Call.HostCompiler);
+  std::string Path;
+  if (Named == Tool::Host || Named == Tool::Clang)
+    Path = findProgram(Call.HostCompiler, Directory);
+  if (Path.empty())
+    Path = findProgram("g++", Directory);
+  auto [Entry, IsNew] = Hosts.try_emplace(Path);
+  if (IsNew && !Path.empty())
+    Entry->second = readCompilerReport(askCompiler(Path));
+  return Entry->second;
+}
+
+Expected<std::string> findResourceFolder() {
+  std::string Clang = "clang-" CLANG_VERSION_MAJOR_STRING;
+  for (const std::string &Program :
+       {std::string(KERF_LLVM_BINARY_PATH "/clang"),
+        realPath(findProgram(Clang, {}))}) {
+    std::string Folder = clang::GetResourcesPath(Program);
+    if (sys::fs::exists(Folder + "/include/stddef.h"))
+      return absolutePath(Folder);
+  }
+  return createStringError("cannot find Clang's own headers; install " + Clang);
+}
+
+} // namespace kerf

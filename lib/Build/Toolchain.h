@@ -1,0 +1,52 @@
+// What the parse needs from this machine: the headers of CUDA, of the host
+// compiler and of Clang itself. Each is looked for once.
+
+#ifndef KERF_LIB_BUILD_TOOLCHAIN_H
+#define KERF_LIB_BUILD_TOOLCHAIN_H
+
+#include "lib/Build/Invocation.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace kerf {
+
+struct CudaToolkit {
+  std::string Root;
+  std::string Include;
+  unsigned Major = 0;
+  unsigned Minor = 0;
+};
+
+struct HostCompiler {
+  /// GCC's folder for this target and version; empty for another compiler.
+  std::string GccInstallation;
+  /// Such as "12.2.0"; empty for another compiler.
+  std::string GccVersion;
+  /// Where it looks for <headers> unasked, which for mpicxx includes MPI's.
+  std::vector<std::string> IncludeFolders;
+};
+
+class Toolchain {
+public:
+  /// \p CudaPath is --cuda-path, or empty.
+  explicit Toolchain(std::string CudaPath) : CudaPath(std::move(CudaPath)) {}
+
+  llvm::Expected<CudaToolkit> cuda(const Invocation &Call,
+                                   llvm::StringRef Directory);
+
+  /// Runs the compiler to ask it, or the machine's default if it is not here.
+  const HostCompiler &host(const Invocation &Call, llvm::StringRef Directory);
+
+private:
+  const std::optional<CudaToolkit> &toolkitAt(llvm::StringRef Root);
+
+  std::string CudaPath;
+  llvm::StringMap<std::optional<CudaToolkit>> Toolkits;
+  llvm::StringMap<HostCompiler> Hosts;
+};
+
+/// The folder of Clang's own headers.
+llvm::Expected<std::string> findResourceFolder();
+
+} // namespace kerf
+
+#endif // KERF_LIB_BUILD_TOOLCHAIN_H

@@ -1,0 +1,186 @@
+#include "lib/Build/Translate.h"
+#include "lib/Build/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+Expected<Translator> Translator::create(const BuildOptions &Options,
+                                        raw_ostream &Notes) {
+  Expected<std::string> Resources = findResourceFolder();
+  if (!Resources)
+    return Resources.takeError();
+  Translator Result(Options, std::move(*Resources), Notes);
+  if (!Options.Architecture.empty() && !Result.Chosen)
+    return createStringError("--arch: '" + Options.Architecture +
+                             "' is not an architecture; write it like sm_80");
+  return Result;
+}
+
+Translator::Translator(const BuildOptions &Options, std::string ResourceFolder,
+                       raw_ostream &Notes)
+    : Tools(Options.CudaPath), ResourceFolder(std::move(ResourceFolder)),
+      Chosen(newestArchitecture(Options.Architecture)), Notes(Notes) {}
+
+void Translator::noteOnce(const Twine &Note) {
+  if (Noted.insert(Note.str()).second)
+    Notes << "kerf: note: " << Note << '\n';
+}
+
+static bool holdsOnly(StringRef Folder, StringRef Name) {
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       Entry != End && !Failure; Entry.increment(Failure))
+    if (sys::path::filename(Entry->path()) != Name)
+      return false;
+  return true;
+}
+
+/// The GPU libraries are system headers even where a build names them with -I,
+/// as it does when they are built along with it: they are not the user's to
+/// fix.
+bool Translator::isLibraryFolder(StringRef Folder) {
+  auto Has = [&](StringRef Name) {
+    return sys::fs::exists(Folder + "/" + Name);
+  };
+  auto [Entry, IsNew] = LibraryFolders.try_emplace(Folder);
+  // Clang has /usr/include already, and #include_next needs it to stay last.
+  if (IsNew && Folder != "/usr/include")
+    Entry->second =
+        any_of(ArrayRef<StringRef>{"cuda_runtime_api.h",
+                                   "impl/Kokkos_Error.hpp",
+                                   "Kokkos_DualView.hpp", "Kokkos_Random.hpp",
+                                   "Kokkos_SIMD.hpp"},
+               Has) ||
+        (Has("alpaka/core/Common.hpp") && holdsOnly(Folder, "alpaka"));
+  return Entry->second;
+}
+
+Architecture Translator::chooseArchitecture(const Invocation &Call,
+                                            const CudaToolkit &Toolkit) {
+  Architecture Wanted =
+      Chosen.value_or(newestArchitecture(Call.Architectures)
+                          .value_or(defaultArchitecture(Toolkit.Major)));
+  Architecture Nearest = nearestSupported(Wanted, Toolkit.Major);
+  if (Nearest != Wanted)
+    noteOnce(Wanted.name() + " is not supported with CUDA " +
+             Twine(Toolkit.Major) + "." + Twine(Toolkit.Minor) +
+             "; reading the code as for " + Nearest.name());
+  return Nearest;
+}
+
+/// The macros by which code learns about nvcc, but for __NVCC__ itself, which
+/// makes libraries use what only nvcc has.
+static void addNvccMacros(const CudaToolkit &Toolkit, Architecture Arch,
+                          std::vector<std::string> &Arguments) {
+  for (StringRef Prefix : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"}) {
+    Arguments.push_back((Prefix + "MAJOR__=" + Twine(Toolkit.Major)).str());
+    Arguments.push_back((Prefix + "MINOR__=" + Twine(Toolkit.Minor)).str());
+  }
+  Arguments.emplace_back("-D__CUDACC_VER_BUILD__=0");
+  Arguments.push_back("-D__CUDA_ARCH_LIST__=" + utostr(Arch.Number) + "0");
+}
+
+void Translator::addCuda(const Invocation &Call, const CudaToolkit &Toolkit,
+                         std::vector<std::string> &Arguments) {
+  Architecture Arch = chooseArchitecture(Call, Toolkit);
+  // The headers are named here, since the driver takes no toolkit without
+  // binaries, and does not know of CUDA 13's folder for CUB and Thrust.
+  Arguments.insert(Arguments.end(),
+                   {"--offload-arch=" + Arch.name(),
+                    "--cuda-path=" + Toolkit.Root, "--no-cuda-version-check",
+                    "--cuda-feature=+ptx88", "-nocudalib", "-nocudainc",
+                    "-isystem" + ResourceFolder + "/include/cuda_wrappers"});
+  for (const std::string &Folder : {Toolkit.Include, Toolkit.Include + "/cccl"})
+    if (Folder != "/usr/include" && sys::fs::is_directory(Folder))
+      Arguments.push_back("-isystem" + Folder);
+  // Without a version, <<<>>> calls a function that CUDA 10 dropped.
+  Arguments.insert(Arguments.end(),
+                   {"-Xclang", "-target-sdk-version=12.9", "-Xclang",
+                    "-fcuda-allow-variadic-functions"});
+  // The device target has no __thread, which host code in libraries uses.
+  Arguments.emplace_back("-D__thread=thread_local");
+  Arguments.emplace_back("-D_CG_CLUSTER_INTRINSICS_AVAILABLE");
+  if (Call.RelocatableDeviceCode)
+    Arguments.insert(Arguments.end(), {"-fgpu-rdc", "-D__CUDACC_RDC__"});
+  if (Call.Kind != Tool::Clang)
+    addNvccMacros(Toolkit, Arch, Arguments);
+}
+
+static void addHostHeaders(const HostCompiler &Host, const Invocation &Call,
+                           Language Lang, std::vector<std::string> &Arguments) {
+  bool ChoosesItsOwn = any_of(Call.Flags, [](StringRef Flag) {
+    return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot") ||
+           Flag.starts_with("-nostdinc") || Flag == "-stdlib=libc++";
+  });
+  if (ChoosesItsOwn)
+    return;
+  if (!Host.GccInstallation.empty())
+    Arguments.push_back("--gcc-install-dir=" + Host.GccInstallation);
+  // Clang's <stdatomic.h> would defer to that of another compiler, and fail.
+  for (StringRef Folder : Host.IncludeFolders)
+    if (Lang != Language::C || (!Folder.contains("/c++/") &&
+                                !sys::fs::exists(Folder + "/stdatomic.h")))
+      Arguments.push_back(("-idirafter" + Folder).str());
+}
+
+/// nvcc and g++ pass over a standard that is for the other language.
+static bool suits(StringRef Flag, Language Lang) {
+  return !Flag.starts_with("-std=") ||
+         Flag.contains("++") == (Lang != Language::C);
+}
+
+Error Translator::translate(const Invocation &Call, Language Lang,
+                            CompileJob &Job) {
+  for (const std::string &Option : Call.UnknownOptions)
+    noteOnce("ignoring the unknown option '" + Option + "'");
+
+  std::vector<std::string> &Arguments = Job.ClangArguments;
+  Arguments = {Lang == Language::C ? "clang" : "clang++", "-fsyntax-only",
+               "-resource-dir=" + ResourceFolder};
+  // Before the user's own forced includes, which may use CUDA.
+  if (Lang == Language::Cuda)
+    Arguments.emplace_back("-include__clang_cuda_runtime_wrapper.h");
+  for (StringRef Flag : Call.Flags) {
+    if (StringRef Folder = Flag;
+        Folder.consume_front("-I") && isLibraryFolder(Folder))
+      Arguments.push_back(("-isystem" + Folder).str());
+    else if (suits(Flag, Lang))
+      Arguments.push_back(Flag.str());
+  }
+  for (StringRef Library : {"cub/", "thrust/", "Eigen/", "boost/"})
+    Arguments.push_back(("--system-header-prefix=" + Library).str());
+
+  if (Lang == Language::Cuda || Call.Kind == Tool::Nvcc) {
+    Expected<CudaToolkit> Toolkit = Tools.cuda(Call, Job.Directory);
+    if (!Toolkit)
+      return Toolkit.takeError();
+    if (Lang == Language::Cuda)
+      addCuda(Call, *Toolkit, Arguments);
+    else
+      Arguments.insert(Arguments.end(),
+                       {"-idirafter" + Toolkit->Include,
+                        "-idirafter" + Toolkit->Include + "/cccl"});
+  }
+  const HostCompiler &Host = Tools.host(Call, Job.Directory);
+  addHostHeaders(Host, Call, Lang, Arguments);
+
+  // Clang makes errors of some warnings, such as narrowing in braces.
+  Arguments.insert(Arguments.end(), {"-Wno-everything", "-ferror-limit=0"});
+  Arguments.emplace_back(Lang == Language::Cuda ? "-xcuda"
+                         : Lang == Language::C  ? "-xc"
+                                                : "-xc++");
+  Arguments.push_back(Job.File);
+
+  Job.IsNvcc =
+      Call.Kind == Tool::Nvcc || (Job.IsCuda && Call.Kind != Tool::Clang);
+  Job.GccVersion = Call.Kind == Tool::Clang ? "" : Host.GccVersion;
+  return Error::success();
+}
+
+} // namespace kerf

@@ -1,0 +1,156 @@
+#include "lib/Parse/Cures.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaCUDA.h"
+
+using namespace clang;
+
+namespace kerf {
+
+void Cures::treat(Token &Tok, bool InUserFile) {
+  if (!Semantics.getLangOpts().CUDA || Tok.isAnnotation())
+    return;
+  escapePtxRegisters(Tok);
+  if (InUserFile) {
+    allowCallAcrossSides(Tok);
+    forceHostDevice(Tok);
+    hideShared(Tok);
+  }
+  Previous = Tok.getKind();
+}
+
+/// nvcc lets "%laneid" stand for "%%laneid". An operand is a number, with at
+/// most one letter before it.
+static std::string withRegistersEscaped(StringRef Text) {
+  std::string Escaped;
+  while (!Text.empty()) {
+    size_t Length = Text.starts_with("%%") ? 2 : 1;
+    if (Text.size() > 2 && Text[0] == '%' && isAsciiIdentifierStart(Text[1]) &&
+        !isDigit(Text[2]) && Text[2] != '[')
+      Escaped += '%';
+    Escaped += Text.take_front(Length);
+    Text = Text.drop_front(Length);
+  }
+  return Escaped;
+}
+
+void Cures::escapePtxRegisters(Token &Tok) {
+  if (Tok.isOneOf(tok::kw_asm, tok::colon, tok::coloncolon, tok::r_paren))
+    InAsmText = Tok.is(tok::kw_asm);
+  if (!InAsmText || Tok.isNot(tok::string_literal) || !Tok.getLiteralData())
+    return;
+  StringRef Escaped = Semantics.getASTContext().backupStr(
+      withRegistersEscaped({Tok.getLiteralData(), Tok.getLength()}));
+  Tok.setLiteralData(Escaped.data());
+  Tok.setLength(Escaped.size());
+}
+
+/// In a __host__ __device__ function that is not inline, Clang drops a call to
+/// the other side's code. It does so only once for a place, so each place is
+/// entered as done.
+void Cures::allowCallAcrossSides(const Token &Tok) {
+  const FunctionDecl *Caller = Semantics.getCurFunctionDecl(true);
+  if (Caller && !Caller->isInlined() && Caller->hasAttr<CUDAHostAttr>() &&
+      Caller->hasAttr<CUDADeviceAttr>())
+    Semantics.CUDA().LocsWithCUDACallDiags.insert({Caller, Tok.getLocation()});
+}
+
+Prescription::Place Cures::placeOf(SourceLocation Loc) const {
+  const SourceManager &Sources = Semantics.getSourceManager();
+  SourceLocation InFile = Sources.getFileLoc(Loc);
+  return {Sources.getFilename(InFile).str(), Sources.getFileOffset(InFile)};
+}
+
+/// Acts like "#pragma clang force_cuda_host_device" around one declarator.
+void Cures::forceHostDevice(const Token &Tok) {
+  if (Forcing && (Previous == tok::semi || Previous == tok::l_brace)) {
+    Semantics.CUDA().PopForceHostDevice();
+    Forcing = false;
+  }
+  if (!Forcing && !Needed.HostDevice.empty() &&
+      Needed.HostDevice.contains(placeOf(Tok.getLocation()))) {
+    Semantics.CUDA().PushForceHostDevice();
+    Forcing = true;
+  }
+}
+
+/// Turns __attribute__((shared)) into ((unused)), for finish() to turn back.
+void Cures::hideShared(Token &Tok) {
+  if (Previous != tok::l_paren || Tok.isNot(tok::identifier) ||
+      Tok.getIdentifierInfo()->getName() != "shared" ||
+      !Semantics.getSourceManager().isInSystemMacro(Tok.getLocation()))
+    return;
+  SharedKeywords.push_back(Tok.getLocation());
+  if (!Needed.Shared.contains(placeOf(Tok.getLocation())))
+    return;
+  Tok.setIdentifierInfo(
+      Semantics.getPreprocessor().getIdentifierInfo("unused"));
+  HiddenShared.insert(Tok.getLocation());
+}
+
+namespace {
+
+class SharedRestorer : public DynamicRecursiveASTVisitor {
+public:
+  explicit SharedRestorer(const llvm::DenseSet<SourceLocation> &Hidden)
+      : Hidden(Hidden) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldVisitImplicitCode = true;
+  }
+
+  bool VisitVarDecl(VarDecl *Variable) override {
+    const auto *Mark = Variable->getAttr<UnusedAttr>();
+    if (!Mark || !Hidden.contains(Mark->getLocation()))
+      return true;
+    Variable->addAttr(
+        CUDASharedAttr::Create(Variable->getASTContext(), Mark->getRange()));
+    Variable->dropAttr<UnusedAttr>();
+    if (Variable->hasLocalStorage())
+      Variable->setStorageClass(SC_Static);
+    return true;
+  }
+
+private:
+  const llvm::DenseSet<SourceLocation> &Hidden;
+};
+
+} // namespace
+
+void Cures::finish() {
+  if (!HiddenShared.empty())
+    SharedRestorer(HiddenShared).TraverseAST(Semantics.getASTContext());
+}
+
+Prescription Cures::prescribe(ArrayRef<ParseError> Errors) const {
+  const SourceManager &Sources = Semantics.getSourceManager();
+  Prescription Next = Needed;
+  for (const ParseError &Error : Errors) {
+    if (Error.Loc.isInvalid() || Sources.isInSystemHeader(Error.Loc))
+      continue;
+    switch (Error.ID) {
+    case diag::err_cuda_ovl_target:
+      if (Error.NoteLoc.isValid() && !Sources.isInSystemHeader(Error.NoteLoc))
+        Next.HostDevice.insert({placeOf(Error.Loc), placeOf(Error.NoteLoc)});
+      break;
+    case diag::err_shared_var_init:
+    case diag::err_cuda_extern_shared:
+    case diag::err_cuda_host_shared: {
+      auto Before = llvm::reverse(SharedKeywords);
+      auto Keyword = llvm::find_if(Before, [&](SourceLocation Loc) {
+        return !Sources.isBeforeInTranslationUnit(Error.Loc, Loc);
+      });
+      if (Keyword != Before.end())
+        Next.Shared.insert(placeOf(*Keyword));
+      break;
+    }
+    default:
+      break;
+    }
+  }
+  return Next;
+}
+
+} // namespace kerf

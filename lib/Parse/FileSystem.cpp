@@ -1,0 +1,71 @@
+#include "lib/Parse/FileSystem.h"
+#include "lib/Build/Files.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static constexpr StringLiteral Prelude =
+#include "Prelude.inc"
+    ;
+
+namespace {
+
+/// LLVM's overlay matches paths by their spelling, and this one by the file
+/// that they lead to.
+class RealPathOverlay : public vfs::ProxyFileSystem {
+public:
+  RealPathOverlay(IntrusiveRefCntPtr<FileSystem> Disk, const Overlay &Files)
+      : ProxyFileSystem(std::move(Disk)) {
+    for (const auto &[Path, Text] : Files)
+      Memory.addFileNoOwn(Path, 0, MemoryBufferRef(Text, Path));
+  }
+
+  ErrorOr<vfs::Status> status(const Twine &Path) override {
+    ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Path);
+    ErrorOr<vfs::Status> Held = Memory.status(resolve(Path));
+    if (!Held || (OnDisk && Held->isDirectory()))
+      return OnDisk;
+    return vfs::Status::copyWithNewName(*Held, Path);
+  }
+
+  bool exists(const Twine &Path) override { return bool(status(Path)); }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    if (auto Held = Memory.openFileForRead(resolve(Path)))
+      return Held;
+    return ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  std::string resolve(const Twine &Path) const {
+    ErrorOr<std::string> Directory = getCurrentWorkingDirectory();
+    return realPath(absolutePath(Path, Directory ? *Directory : ""));
+  }
+
+  vfs::InMemoryFileSystem Memory;
+};
+
+} // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(StringRef Directory,
+                                                     const Overlay &Files) {
+  auto Builtin = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  Builtin->addFileNoOwn(PreludePath, 0, MemoryBufferRef(Prelude, PreludePath));
+  // Clang includes this in every CUDA file, but cuRAND need not be installed.
+  Builtin->addFile(BuiltinFolder + "/curand_mtgp32_kernel.h", 0,
+                   MemoryBuffer::getMemBuffer(""));
+
+  IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::createPhysicalFileSystem();
+  if (!Files.empty())
+    Disk = makeIntrusiveRefCnt<RealPathOverlay>(std::move(Disk), Files);
+  auto Both = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(Builtin));
+  Both->pushOverlay(std::move(Disk));
+  // A job's paths are absolute wherever they exist, so its folder may be gone.
+  std::ignore = Both->setCurrentWorkingDirectory(Directory);
+  return Both;
+}
+
+} // namespace kerf

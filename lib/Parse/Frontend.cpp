@@ -1,0 +1,184 @@
+#include "lib/Parse/Frontend.h"
+#include "lib/Parse/FileSystem.h"
+#include "lib/Parse/SourceWatcher.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace kerf {
+namespace {
+
+/// Skips the bodies of a library's plain host functions. They are a good part
+/// of every parse, and can neither call the user's code nor run in a kernel.
+class BodySkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *Declaration) override {
+    const ASTContext &Context = Declaration->getASTContext();
+    return !Declaration->isTemplated() &&
+           !Declaration->hasAttr<CUDADeviceAttr>() &&
+           !Declaration->hasAttr<CUDAGlobalAttr>() &&
+           Context.getSourceManager().isInSystemHeader(
+               Declaration->getLocation());
+  }
+};
+
+class ParseAction : public ASTFrontendAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    return std::make_unique<BodySkipper>();
+  }
+};
+
+} // namespace
+
+/// Clang's threadIdx and its kin cannot be copied. nvcc's can, so Clang's
+/// header is read without the lines that forbid it.
+static void allowCopiesOfBuiltins(CompilerInvocation &Invocation,
+                                  llvm::vfs::FileSystem &Files) {
+  std::string Path = Invocation.getHeaderSearchOpts().ResourceDir +
+                     "/include/__clang_cuda_builtin_vars.h";
+  auto Header = Files.getBufferForFile(Path);
+  if (!Header)
+    return;
+  std::string Text;
+  for (StringRef Line : llvm::split((*Header)->getBuffer(), '\n')) {
+    if (!Line.ltrim().starts_with("__CUDA_DISALLOW_BUILTINVAR_ACCESS("))
+      Text += Line;
+    Text += '\n';
+  }
+  Invocation.getPreprocessorOpts().addRemappedFile(
+      Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
+}
+
+static std::unique_ptr<CompilerInvocation>
+runDriver(const CompileJob &Job, Side Which,
+          const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
+          ErrorLog &Log) {
+  std::vector<const char *> Arguments;
+  for (const std::string &Argument : Job.ClangArguments)
+    Arguments.push_back(Argument.c_str());
+  if (Job.IsCuda)
+    Arguments.insert(
+        Arguments.end(),
+        {Which == Side::Device ? "--cuda-device-only" : "--cuda-host-only",
+         "-idirafter", BuiltinFolder.data()});
+  DiagnosticOptions Options;
+  return createInvocation(
+      Arguments, {.Diags = CompilerInstance::createDiagnostics(
+                      *Files, Options, &Log, /*ShouldOwnClient=*/false),
+                  .VFS = Files});
+}
+
+static void configure(CompilerInvocation &Invocation,
+                      llvm::vfs::FileSystem &Files) {
+  Invocation.getFrontendOpts().DisableFree = false;
+  Invocation.getFrontendOpts().SkipFunctionBodies = true;
+  // A guess at a misspelt name would put code in the AST that nobody wrote.
+  Invocation.getLangOpts().SpellChecking = false;
+  if (!Invocation.getLangOpts().CUDA)
+    return;
+  Invocation.getLangOpts().GPUAllowDeviceInit = true;
+  allowCopiesOfBuiltins(Invocation, Files);
+  // After Clang's CUDA header, and before the user's forced includes.
+  std::vector<std::string> &Forced = Invocation.getPreprocessorOpts().Includes;
+  Forced.emplace(Forced.begin() + (Forced.empty() ? 0 : 1), PreludePath);
+}
+
+Frontend::Frontend(Side Which, Approach How)
+    : Which(Which), How(std::move(How)),
+      Action(std::make_unique<ParseAction>()) {}
+
+Frontend::~Frontend() {
+  if (Watcher)
+    Action->EndSourceFile();
+}
+
+Expected<std::unique_ptr<Frontend>> Frontend::create(const CompileJob &Job,
+                                                     const Overlay &Files,
+                                                     Side Which, Approach How) {
+  std::unique_ptr<Frontend> Run(new Frontend(Which, std::move(How)));
+  auto Refusal = [&] {
+    const std::vector<ParseError> &Errors = Run->Log.Errors;
+    return llvm::createStringError(
+        "Clang cannot start on this file" +
+        (Errors.empty() ? "" : ": " + Errors.front().Message) +
+        "; if an option is the cause, drop it with --remove-arg");
+  };
+
+  auto FileSystem = createFileSystem(Job.Directory, Files);
+  std::shared_ptr Invocation = runDriver(Job, Which, FileSystem, Run->Log);
+  if (!Invocation || Invocation->getFrontendOpts().Inputs.size() != 1)
+    return Refusal();
+  configure(*Invocation, *FileSystem);
+
+  Run->Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
+  CompilerInstance &Compiler = *Run->Compiler;
+  Compiler.setVirtualFileSystem(FileSystem);
+  Compiler.createDiagnostics(&Run->Log, /*ShouldOwnClient=*/false);
+  Compiler.getDiagnostics().setFatalsAsError(true);
+  if (!Compiler.createTarget() ||
+      !Run->Action->BeginSourceFile(Compiler,
+                                    Compiler.getFrontendOpts().Inputs.front()))
+    return Refusal();
+  // What the driver disliked and got over says nothing about the code.
+  Run->Log.Errors.clear();
+
+  Preprocessor &PP = Compiler.getPreprocessor();
+  auto Watcher = std::make_unique<SourceWatcher>(PP, Job, Run->How.AsClang);
+  Run->Watcher = Watcher.get();
+  PP.addPPCallbacks(std::move(Watcher));
+  return Run;
+}
+
+void Frontend::parse() {
+  Compiler->createSema(TU_Complete, /*CompletionConsumer=*/nullptr);
+  Log.Semantics = &Compiler->getSema();
+  Cures Treatment(Compiler->getSema(), How.Needed);
+  Preprocessor &PP = Compiler->getPreprocessor();
+  PP.setTokenWatcher([&](const Token &Tok) {
+    Log.AtEnd = Tok.is(tok::eof);
+    if (std::optional<size_t> Hash = Watcher->userToken(Tok))
+      UserTokens.push_back(*Hash);
+    // This is the parser's own token, which it has yet to look at.
+    Treatment.treat(const_cast<Token &>(Tok), Watcher->inUserFile());
+  });
+  // An action fails through its diagnostics, which are in the log.
+  llvm::consumeError(Action->Execute());
+  PP.setTokenWatcher(nullptr);
+
+  Treatment.finish();
+  Prescribed = Treatment.prescribe(Log.Errors);
+  Damaged =
+      assessDamage(Compiler->getASTContext(), Log.Errors, Watcher->MacroUses);
+}
+
+bool Frontend::yieldsUserTokens(ArrayRef<size_t> Tokens) {
+  Preprocessor &PP = Compiler->getPreprocessor();
+  PP.IgnorePragmas();
+  PP.EnterMainSourceFile();
+  Token Tok;
+  do {
+    PP.Lex(Tok);
+    if (std::optional<size_t> Hash = Watcher->userToken(Tok))
+      if (Tokens.empty() || Tokens.consume_front() != *Hash)
+        return false;
+  } while (Tok.isNot(tok::eof));
+  return Tokens.empty();
+}
+
+ParsedSide Frontend::parsedSide() const {
+  return {.Context = Compiler->getASTContext(),
+          .Preprocessor = Compiler->getPreprocessor(),
+          .Which = Which,
+          .Skipped = Watcher->Skipped,
+          .MacroUses = Watcher->MacroUses,
+          .Damaged = Damaged.Declarations};
+}
+
+bool Frontend::askedForCompiler() const { return Watcher->AskedForCompiler; }
+
+} // namespace kerf

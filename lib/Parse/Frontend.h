@@ -1,0 +1,64 @@
+// One run of Clang over one side of a job. The AST lives as long as the run.
+
+#ifndef KERF_LIB_PARSE_FRONTEND_H
+#define KERF_LIB_PARSE_FRONTEND_H
+
+#include "lib/Parse/Cures.h"
+#include "lib/Parse/Damage.h"
+#include "lib/Parse/Parse.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+
+namespace clang {
+class CompilerInstance;
+class FrontendAction;
+} // namespace clang
+
+namespace kerf {
+
+class SourceWatcher;
+
+/// How to go about a file, as learned from earlier attempts at it.
+struct Approach {
+  /// Tell the user's files too that the compiler is Clang.
+  bool AsClang = false;
+  Prescription Needed;
+};
+
+class Frontend {
+public:
+  static llvm::Expected<std::unique_ptr<Frontend>>
+  create(const CompileJob &Job, const Overlay &Files, Side Which, Approach How);
+  ~Frontend();
+
+  /// A frontend does one of these two, once.
+  void parse();
+  /// Preprocesses only as far as it takes to tell whether the code that the
+  /// user wrote comes out as \p Tokens.
+  bool yieldsUserTokens(llvm::ArrayRef<size_t> Tokens);
+
+  /// The results of parse().
+  [[nodiscard]] ParsedSide parsedSide() const;
+  [[nodiscard]] const Damage &damage() const { return Damaged; }
+  [[nodiscard]] const Prescription &prescription() const { return Prescribed; }
+  [[nodiscard]] bool askedForCompiler() const;
+  std::vector<size_t> takeUserTokens() { return std::move(UserTokens); }
+
+private:
+  Frontend(Side Which, Approach How);
+
+  Side Which;
+  Approach How;
+  ErrorLog Log;
+  std::unique_ptr<clang::CompilerInstance> Compiler;
+  std::unique_ptr<clang::FrontendAction> Action;
+  /// Owned by the preprocessor; null until that exists.
+  SourceWatcher *Watcher = nullptr;
+  std::vector<size_t> UserTokens;
+  Damage Damaged;
+  Prescription Prescribed;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_PARSE_FRONTEND_H

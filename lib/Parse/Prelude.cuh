@@ -1,0 +1,102 @@
+// What nvcc declares by itself and Clang's CUDA headers lack. It is built into
+// kerf, and included before every CUDA file. Nothing here is ever compiled, so
+// a body only has to say what the function does to memory.
+
+#pragma clang system_header
+
+#undef __managed__
+#define __managed__ __attribute__((device, annotate("managed")))
+
+// Clang's lambdas are ordinary ones on both sides.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
+
+// The host has functions of these names, which a kernel cannot call.
+extern "C" {
+__device__ __attribute__((noreturn)) void abort();
+__device__ cudaError_t cudaDeviceSynchronize();
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
+}
+namespace std {
+using ::abort;
+}
+
+template <class T> struct __kerf_same {
+  typedef T type;
+};
+#define __KERF_VALUE typename __kerf_same<T>::type
+
+// Loads and stores with a hint for the cache.
+#define __KERF_LOAD(name)                                                      \
+  template <class T> __device__ T name(const T *from) { return *from; }
+#define __KERF_STORE(name)                                                     \
+  template <class T> __device__ void name(T *to, __KERF_VALUE value) {         \
+    *to = value;                                                               \
+  }
+__KERF_LOAD(__ldca)
+__KERF_LOAD(__ldlu)
+__KERF_STORE(__stcg)
+__KERF_STORE(__stcs)
+__KERF_STORE(__stwb)
+
+// Atomics with a memory order and a scope.
+enum {
+  __NV_ATOMIC_RELAXED,
+  __NV_ATOMIC_CONSUME,
+  __NV_ATOMIC_ACQUIRE,
+  __NV_ATOMIC_RELEASE,
+  __NV_ATOMIC_ACQ_REL,
+  __NV_ATOMIC_SEQ_CST
+};
+enum {
+  __NV_THREAD_SCOPE_THREAD,
+  __NV_THREAD_SCOPE_BLOCK,
+  __NV_THREAD_SCOPE_CLUSTER,
+  __NV_THREAD_SCOPE_DEVICE,
+  __NV_THREAD_SCOPE_SYSTEM
+};
+#define __KERF_ATOMIC(result, name, ...)                                       \
+  template <class T>                                                           \
+  __device__ result __nv_atomic_##name(__VA_ARGS__, int order,                 \
+                                       int scope = __NV_THREAD_SCOPE_SYSTEM);
+#define __KERF_UPDATE(name)                                                    \
+  __KERF_ATOMIC(T, fetch_##name, volatile T *, __KERF_VALUE)                   \
+  __KERF_ATOMIC(void, name, volatile T *, __KERF_VALUE)
+__KERF_UPDATE(add)
+__KERF_UPDATE(sub)
+__KERF_UPDATE(and)
+__KERF_UPDATE(or)
+__KERF_UPDATE(xor)
+__KERF_UPDATE(min)
+__KERF_UPDATE(max)
+__KERF_ATOMIC(T, load_n, const volatile T *)
+__KERF_ATOMIC(void, load, const volatile T *, T *)
+__KERF_ATOMIC(void, store_n, volatile T *, __KERF_VALUE)
+__KERF_ATOMIC(void, store, volatile T *, const T *)
+__KERF_ATOMIC(T, exchange_n, volatile T *, __KERF_VALUE)
+__KERF_ATOMIC(void, exchange, volatile T *, const T *, T *)
+__KERF_ATOMIC(bool, compare_exchange_n, volatile T *, T *, __KERF_VALUE, bool,
+              int)
+__KERF_ATOMIC(bool, compare_exchange, volatile T *, T *, const T *, bool, int)
+__device__ void __nv_atomic_thread_fence(int order,
+                                         int scope = __NV_THREAD_SCOPE_SYSTEM);
+
+// Arithmetic on pairs of floats.
+#define __KERF_ROUNDED(mode)                                                   \
+  __device__ float2 __fadd2_##mode(float2, float2);                            \
+  __device__ float2 __fmul2_##mode(float2, float2);                            \
+  __device__ float2 __ffma2_##mode(float2, float2, float2);
+__KERF_ROUNDED(rn)
+__KERF_ROUNDED(rz)
+__KERF_ROUNDED(rd)
+__KERF_ROUNDED(ru)
+
+#undef __KERF_VALUE
+#undef __KERF_LOAD
+#undef __KERF_STORE
+#undef __KERF_ATOMIC
+#undef __KERF_UPDATE
+#undef __KERF_ROUNDED
