@@ -11,18 +11,31 @@
 
 namespace kerf {
 
+class Resolver;
+
 class Linker {
 public:
   explicit Linker(const Build &TheBuild);
 
-  /// A job that is never added opens the programs that it may belong to.
+  /// Jobs are added in order. One that is never added opens the programs that it may belong to.
   llvm::Error add(unsigned Job, llvm::StringRef Bytes);
   Program finish() &&;
 
 private:
-  FileId addFile(const std::string &Path, uint64_t Hash);
+  /// What several jobs have alike, kept once.
+  template <typename T> struct Shared {
+    T Value{};
+    std::vector<unsigned> Jobs;
+  };
+
+  FileId numberOf(const FileSummary &File);
+  llvm::Error addFile(unsigned Job, const FileSummary &File);
   void addFunction(unsigned Job, Function F);
-  void addStatic(Variable V);
+  void addStatic(unsigned Job, Variable V);
+  void addRecord(Record R);
+  void addMacroUse(const MacroUse &Use);
+  void bind();
+  void bindVariable(Node &Use, const Function &In, Resolver &Names);
   void index();
 
   const Build &TheBuild;
@@ -30,13 +43,8 @@ private:
   std::vector<bool> Added;
   llvm::StringMap<FileId> FileIds;
   llvm::DenseMap<uint64_t, Function *> FunctionsByContent;
-  llvm::DenseMap<Id, Variable *> Statics;
-  /// Each declaration once, with the jobs that read it.
-  struct SharedDeclaration {
-    Declaration Text;
-    std::vector<unsigned> Jobs;
-  };
-  std::map<std::pair<Id, Span>, SharedDeclaration> Declarations;
+  llvm::DenseMap<Id, Shared<Variable *>> Statics;
+  std::map<std::pair<Id, Span>, Shared<Declaration>> Declarations;
 };
 
 } // namespace kerf

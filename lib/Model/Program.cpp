@@ -5,7 +5,7 @@ namespace kerf {
 
 /// The entry of \p Key, as a range that is empty if there is none.
 template <typename Map>
-static auto entriesOf(const Map &Entries, Id Key)
+static auto entriesOf(const Map &Entries, const typename Map::key_type &Key)
     -> llvm::ArrayRef<typename Map::mapped_type::value_type> {
   const auto Found = Entries.find(Key);
   if (Found == Entries.end())
@@ -37,14 +37,11 @@ const Record *Program::record(TypeId Type) const {
   return Found == Records.end() ? nullptr : &Found->second;
 }
 
-std::optional<Span> Program::macroUsedAt(Span Use) const {
-  const auto Found = MacroAtUse.find(Use.start());
-  if (Found == MacroAtUse.end())
-    return std::nullopt;
-  return Found->second;
+llvm::ArrayRef<Span> Program::macrosUsedAt(Span Use) const {
+  return entriesOf(MacrosAtUse, Use.start());
 }
 
-llvm::ArrayRef<Span> Program::usesOfMacroAround(Span Spelled) const {
+std::set<Span> Program::usesOfMacroAround(Span Spelled) const {
   auto Found = MacroUses.upper_bound(Spelled);
   if (Found == MacroUses.begin() || !(--Found)->first.contains(Spelled))
     return {};

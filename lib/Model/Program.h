@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringSet.h"
 #include <deque>
 #include <map>
+#include <set>
 
 namespace kerf {
 
@@ -33,6 +34,7 @@ struct Unit {
   /// Why code that kerf has not seen may be linked with this job. Empty in a
   /// closed world.
   std::string OpenBecause;
+  bool HasDamagedCode = false;
   bool RelocatableDeviceCode = false;
   bool DeviceLinkTimeOptimization = false;
 };
@@ -71,14 +73,12 @@ public:
   bool isNamedInDamagedCode(llvm::StringRef Name) const {
     return DamagedNames.contains(Name);
   }
-  /// Whether a static variable is declared more than once.
-  bool isRedeclared(Id Symbol) const { return Redeclared.contains(Symbol); }
 
-  /// The definition of the macro whose use begins where \p Use does. The span
-  /// is empty for a macro from the command line or a system header.
-  std::optional<Span> macroUsedAt(Span Use) const;
+  /// The definitions, over all jobs, of the macro whose use begins where \p Use
+  /// does. A macro from the command line or a system header has an empty span.
+  llvm::ArrayRef<Span> macrosUsedAt(Span Use) const;
   /// The uses of the macro whose definition holds \p Spelled.
-  llvm::ArrayRef<Span> usesOfMacroAround(Span Spelled) const;
+  std::set<Span> usesOfMacroAround(Span Spelled) const;
 
   /// Whether every job that reads \p Later has read \p Earlier before it.
   bool precedes(Span Earlier, Span Later) const;
@@ -100,11 +100,10 @@ private:
   llvm::DenseMap<Id, const Variable *> Variables;
   llvm::DenseMap<Id, std::vector<Declaration>> Declarations;
   llvm::DenseMap<Id, bool> Callbacks;
-  llvm::DenseSet<Id> Redeclared;
   llvm::DenseSet<uint64_t> Measured;
   llvm::StringSet<> DamagedNames;
-  std::map<Span, Span> MacroAtUse;
-  std::map<Span, std::vector<Span>> MacroUses;
+  std::map<Span, llvm::SmallVector<Span, 1>> MacrosAtUse;
+  std::map<Span, std::set<Span>> MacroUses;
 };
 
 } // namespace kerf

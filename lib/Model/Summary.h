@@ -33,13 +33,20 @@ struct Variable {
     ExposesOwner = 512,
     /// A field of a class whose destructor may write through it.
     SeenByDestructor = 1024,
-    /// Declared inside a class, or as a lambda's init-capture.
+    /// A static member, an init-capture, or a field of a local or unnamed class.
     Nested = 2048,
-    /// Its type is a template parameter's, an enumeration or deduced.
-    IndirectType = 4096,
+    Enumeration = 4096,
+    /// Declared with `auto`.
+    Deduced = 8192,
+    /// A field that any code can name, as Qualifier and Name.
+    Public = 16384,
+    Redeclared = 32768,
   };
+  static constexpr uint64_t UnknownLength = UINT64_MAX;
 
   Id Symbol = 0;
+  /// What a file that only declares it calls it.
+  Id LinkName = 0;
   /// The function of a local or parameter; the TypeId of a field's class.
   Id Owner = 0;
   std::string Name;
@@ -98,17 +105,13 @@ struct Function {
 
   /// Names the definition, wherever it stands.
   Id Symbol = 0;
-  /// What references to it say. Two programs may define one name differently.
+  /// What a file that only declares it calls it. Two programs may define one
+  /// link name differently.
   Id LinkName = 0;
   std::string Name;
   uint16_t Flags = 0;
   uint8_t Targets = 0;
   Span NameText;
-  /// The outermost declaration around it that is not a namespace, together
-  /// with the comment that documents that declaration.
-  Span Enclosing;
-  /// The namespaces around it, each followed by "::".
-  std::string Namespace;
   /// `this` comes first, in a method.
   std::vector<Id> Parameters;
   /// The link names of the methods that it overrides.
@@ -123,17 +126,24 @@ struct Function {
 
   bool has(Flag F) const { return (Flags & F) != 0; }
   const Node &body() const { return Nodes.front(); }
+  /// The position in Parameters of the first one that the source declares.
+  unsigned firstDeclaredParameter() const { return has(Method) ? 1 : 0; }
+};
+
+/// Text that holds an attribute, and what it would be without.
+struct Removal {
+  Span Text;
+  std::string Remainder;
 };
 
 /// A noinline attribute, on one declaration.
 struct AttributeText {
-  /// What is written at the declaration: the attribute, or a macro's name.
+  /// What is written at the declaration: the attribute, or a macro's use.
   Span Use;
-  /// The attribute's own name, wherever that is spelled in the user's files.
-  Span Spelled;
-  /// What Use would have to become, to mean the same without the attribute.
-  std::string Remainder;
-  bool Removable = false;
+  /// At Use. Empty where the macro cannot be written out there.
+  Removal AtUse;
+  /// In the user's macro that spells the attribute, if one does.
+  Removal InMacro;
 };
 
 /// One declaration of a function, as far as an edit needs it.
@@ -143,10 +153,11 @@ struct Declaration {
     HasShorterOverload = 1,
     /// A template parameter can be put in front of any that it has.
     CanBeTemplate = 2,
-    ExternC = 4,
   };
 
-  Id LinkName = 0;
+  /// The function's symbol, or its link name where no definition is in sight.
+  Id Declares = 0;
+  std::string Name;
   uint8_t Flags = 0;
   Span NameText;
   /// From its first specifier to its name.
@@ -177,6 +188,8 @@ struct MacroUse {
   Span Use;
   /// The macro's definition, from its name on; empty if no file has it.
   Span Definition;
+  /// False if the name at Use is that of a macro whose body uses this one.
+  bool IsWritten = false;
 
   auto operator<=>(const MacroUse &) const = default;
 };

@@ -1,0 +1,169 @@
+// CUDA's built-in variables, intrinsics and runtime calls. `<<<>>>` and the
+// attributes are part of Clang's AST, and need no translation.
+
+#include "lib/Dialect/Spelling.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace kerf {
+
+/// Clang reads `threadIdx.x` by a call of `__fetch_builtin_x`.
+static std::optional<Meaning> builtinVariable(const LibraryCall &Call) {
+  const auto *Getter = dyn_cast<CXXMethodDecl>(&Call.Callee);
+  if (!Getter || !Call.Name.starts_with("__fetch_builtin_"))
+    return std::nullopt;
+  const StringRef Class = nameOf(Getter->getParent());
+  const Op Kind = Class.contains("threadIdx")  ? Op::ThreadIndex
+                  : Class.contains("blockIdx") ? Op::BlockIndex
+                                               : Op::LaunchSize;
+  const uint64_t Axis = Call.Name.back();
+  return Primitive::of(Kind, {}, Class.contains("grid") ? Axis << 8 : Axis);
+}
+
+static std::optional<Meaning> cudaUse(const VarDecl &V) {
+  if (nameOf(&V) == "warpSize")
+    return Primitive::of(Op::WarpSize);
+  return std::nullopt;
+}
+
+static std::optional<Meaning> cooperativeGroup(const LibraryCall &Call) {
+  const Expr *Group = Call.Object              ? Call.Object
+                      : Call.Arguments.empty() ? nullptr
+                                               : Call.Arguments.front();
+  if (!Group ||
+      !isOneOf(classNameOf(Group->getType()), {"thread_block", "grid_group"}))
+    return std::nullopt;
+  if (Call.Name == "sync")
+    return Primitive::of(Op::Barrier);
+  if (Call.Name == "thread_rank")
+    return Primitive::of(Op::ThreadIndex);
+  if (isOneOf(Call.Name, {"size", "num_threads"}))
+    return Primitive::of(Op::LaunchSize);
+  return std::nullopt;
+}
+
+static unsigned countUses(const Stmt &In, const VarDecl &V) {
+  const auto *Use = dyn_cast<DeclRefExpr>(&In);
+  unsigned Count = Use && Use->getDecl() == &V ? 1 : 0;
+  for (const Stmt *Child : In.children())
+    Count += Child ? countUses(*Child, V) : 0;
+  return Count;
+}
+
+/// The addresses in `void *Arguments[] = {&A, &B}`, if it has no other use.
+static const InitListExpr *argumentTable(const Expr *E) {
+  const auto *Use = dyn_cast<DeclRefExpr>(E->IgnoreParenCasts());
+  const auto *Table = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+  if (!Table || !Table->hasLocalStorage() || !Table->hasInit())
+    return nullptr;
+  const Stmt *Scope = cast<Decl>(Table->getDeclContext())->getBody();
+  if (!Scope || countUses(*Scope, *Table) != 1)
+    return nullptr;
+  return dyn_cast<InitListExpr>(Table->getInit()->IgnoreImplicit());
+}
+
+static std::optional<Meaning> launchWithTable(const ExprList &Arguments) {
+  constexpr unsigned TablePosition = 3;
+  const InitListExpr *Table = Arguments.size() > TablePosition
+                                  ? argumentTable(Arguments[TablePosition])
+                                  : nullptr;
+  if (Arguments.empty())
+    return std::nullopt;
+  Dispatch Launch{.Callee = Arguments[0]->IgnoreParenCasts(),
+                  .ArgumentsByAddress = true};
+  if (Table)
+    Launch.Arguments.assign(Table->inits().begin(), Table->inits().end());
+  for (unsigned I = 1; I < Arguments.size(); ++I)
+    if (I != TablePosition || !Table)
+      Launch.Others.push_back(Arguments[I]);
+  return Launch;
+}
+
+static bool isZero(const Expr &E, const ASTContext &Context) {
+  const std::optional<llvm::APSInt> Value = E.getIntegerConstantExpr(Context);
+  return Value && Value->isZero();
+}
+
+static std::optional<Meaning> symbolCall(const LibraryCall &Call,
+                                         StringRef Name) {
+  const ExprList &Arguments = Call.Arguments;
+  const Expr *Symbol = Arguments[Name == "cudaMemcpyToSymbol" ? 0 : 1];
+  const bool FromStart =
+      Arguments.size() == 3 ||
+      (Arguments.size() > 3 &&
+       isZero(*Arguments[3], Call.Callee.getASTContext()));
+  // The symbol is passed as const, although it is written or handed out.
+  Primitive Result = Primitive::of(Effect::Any, Arguments);
+  if (FromStart)
+    Result = Primitive::of(Op::Copy, {Arguments[0], Arguments[1], Arguments[2]})
+                 .inBytes();
+  if (Symbol->isGLValue())
+    Result.ByAddress = Symbol;
+  return Result;
+}
+
+static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
+  StringRef Name = Call.Name;
+  if (!Name.consume_back("_ptds"))
+    Name.consume_back("_ptsz");
+  Name.consume_back("Async");
+  const ExprList &Arguments = Call.Arguments;
+
+  if (isOneOf(Name, {"cudaLaunchKernel", "cudaLaunchCooperativeKernel"}))
+    return launchWithTable(Arguments);
+  if (Name == "cudaLaunchKernelEx" && Arguments.size() >= 2)
+    return Dispatch{.Callee = Arguments[1],
+                    .Arguments = ExprList(ArrayRef(Arguments).drop_front(2)),
+                    .Others = {Arguments[0]}};
+  if (isOneOf(Name, {"cudaFree", "cudaFreeHost", "cudaFuncSetAttribute",
+                     "cudaFuncSetCacheConfig", "cudaMemPrefetch"}))
+    return Primitive::of(Effect::Unrelated, Arguments);
+  if (Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes") {
+    // These write their results, and only look at the kernel.
+    Primitive Query = Primitive::of(Effect::Any);
+    Query.Arguments = llvm::filter_to_vector<4>(Arguments, [](const Expr *E) {
+      const QualType Type = E->IgnoreParenCasts()->getType();
+      return !Type->isFunctionType() && !Type->isFunctionPointerType();
+    });
+    return Query;
+  }
+  if (Arguments.size() < 2)
+    return std::nullopt;
+  if (isOneOf(Name, {"cudaMalloc", "cudaMallocManaged", "cudaMallocHost"})) {
+    Primitive Allocation =
+        Primitive::allocate(Memory::Device, {Arguments[1]}).inBytes();
+    Allocation.StoredThrough = Arguments[0];
+    return Allocation;
+  }
+  if (isOneOf(Name, {"cudaMemcpyToSymbol", "cudaMemcpyFromSymbol",
+                     "cudaGetSymbolAddress"}))
+    return symbolCall(Call, Name);
+  if (isOneOf(Name, {"cudaMemcpy", "cudaMemset"}) && Arguments.size() >= 3)
+    return Primitive::of(Name == "cudaMemcpy" ? Op::Copy : Op::Fill,
+                         {Arguments[0], Arguments[1], Arguments[2]})
+        .inBytes();
+  return std::nullopt;
+}
+
+static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
+  if (outermostNamespace(Call.Callee) == "cooperative_groups")
+    return cooperativeGroup(Call);
+  if (isa<CXXMethodDecl>(Call.Callee))
+    return builtinVariable(Call);
+  if (Call.Name == "__syncthreads")
+    return Primitive::of(Op::Barrier);
+  if (Call.Name.starts_with("atomic"))
+    return atomicOn(Call, 0);
+  if (Call.Name == "__ldg" && Call.Arguments.size() == 1)
+    return Primitive::of(Op::Element, Call.Arguments);
+  return Call.Name.starts_with("cuda") ? runtimeCall(Call) : std::nullopt;
+}
+
+Dialect cudaDialect() {
+  static constexpr StringRef Namespaces[] = {"", "cooperative_groups", "cub",
+                                             "nvcuda"};
+  return {.Namespaces = Namespaces, .Call = cudaCall, .Use = cudaUse};
+}
+
+} // namespace kerf

@@ -1,0 +1,117 @@
+#include "lib/Dialect/Dialect.h"
+#include "lib/Dialect/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include <array>
+
+using namespace clang;
+
+namespace kerf {
+
+static std::array<Dialect, 4> dialects() {
+  return {standardDialect(), cudaDialect(), kokkosDialect(), alpakaDialect()};
+}
+
+/// Asks each dialect that shares the namespace of \p D, until one answers.
+template <typename Question>
+static auto askDialectsOf(const Decl &D, Question Ask) {
+  const StringRef Namespace = outermostNamespace(D);
+  decltype(Ask(Dialect())) Answer{};
+  for (const Dialect &Candidate : dialects())
+    if (!Answer && llvm::is_contained(Candidate.Namespaces, Namespace))
+      Answer = Ask(Candidate);
+  return Answer;
+}
+
+bool isLibraryDecl(const Decl &D) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  const SourceLocation Where = Sources.getExpansionLoc(D.getLocation());
+  if (Where.isInvalid() || Sources.isInSystemHeader(Where))
+    return true;
+  if (const auto *F = dyn_cast<FunctionDecl>(&D);
+      F && F->isImplicit() && !isa<CXXMethodDecl>(F))
+    return true; // A builtin is declared where it is first used.
+  return !outermostNamespace(D).empty() && !Sources.isInMainFile(Where) &&
+         askDialectsOf(D, [](const Dialect &) { return true; });
+}
+
+bool isBufferHandle(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && askDialectsOf(*Class, [&](const Dialect &D) {
+           return D.IsHandle && D.IsHandle(*Class);
+         });
+}
+
+template <typename Attribute> static bool isMarked(const Decl &D) {
+  const auto *Found = D.getAttr<Attribute>();
+  return Found && !Found->isImplicit();
+}
+
+bool isKernel(const FunctionDecl &F) {
+  if (F.hasAttr<CUDAGlobalAttr>())
+    return true;
+  // Host code can do nothing with a device lambda but have it launched.
+  if (!isLambdaCallOperator(&F) || !isMarked<CUDADeviceAttr>(F) ||
+      isMarked<CUDAHostAttr>(F))
+    return false;
+  const auto *Outer =
+      dyn_cast_if_present<FunctionDecl>(F.getParentFunctionOrMethod());
+  return Outer && !Outer->hasAttr<CUDADeviceAttr>() &&
+         !Outer->hasAttr<CUDAGlobalAttr>();
+}
+
+Memory memoryOf(const VarDecl &V) {
+  if (V.hasAttr<CUDASharedAttr>())
+    return V.hasExternalStorage() ? Memory::DynamicShared : Memory::Shared;
+  if (isMarked<CUDADeviceAttr>(V) || isMarked<CUDAConstantAttr>(V) ||
+      V.hasAttr<HIPManagedAttr>())
+    return Memory::Device;
+  return Memory::Ordinary;
+}
+
+static std::optional<LibraryCall> asLibraryCall(const Expr &E) {
+  const FunctionDecl *Callee = nullptr;
+  const Expr *Object = nullptr;
+  ArrayRef<const Expr *> Arguments;
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E)) {
+    Callee = Construct->getConstructor();
+    Arguments = {Construct->getArgs(), Construct->getNumArgs()};
+  } else if (const auto *Call = dyn_cast<CallExpr>(&E)) {
+    Callee = Call->getDirectCallee();
+    Arguments = {Call->getArgs(), Call->getNumArgs()};
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
+      Object = Member->getImplicitObjectArgument();
+    else if (isa<CXXOperatorCallExpr>(Call) &&
+             isa_and_present<CXXMethodDecl>(Callee))
+      Object = Arguments.consume_front();
+  }
+  // A C library is often included as an ordinary header.
+  if (!Callee || !(isLibraryDecl(*Callee) ||
+                   (Callee->isExternC() && !Callee->isDefined())))
+    return std::nullopt;
+  while (!Arguments.empty() && isa<CXXDefaultArgExpr>(Arguments.back()))
+    Arguments.consume_back();
+  return LibraryCall{E, *Callee, nameOf(Callee),
+                     Object ? withoutAdjustments(Object) : nullptr,
+                     ExprList(Arguments)};
+}
+
+std::optional<Meaning> meaningOf(const Expr &E) {
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&E)) {
+    const auto *V = dyn_cast<VarDecl>(Use->getDecl());
+    if (!V || !V->hasGlobalStorage() || !isLibraryDecl(*V))
+      return std::nullopt;
+    return askDialectsOf(*V, [&](const Dialect &D) {
+      return D.Use ? D.Use(*V) : std::nullopt;
+    });
+  }
+  const std::optional<LibraryCall> Call = asLibraryCall(E);
+  if (!Call)
+    return std::nullopt;
+  return askDialectsOf(Call->Callee,
+                       [&](const Dialect &D) { return D.Call(*Call); });
+}
+
+} // namespace kerf

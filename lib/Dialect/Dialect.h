@@ -1,0 +1,137 @@
+// A dialect tells what one library's calls mean, in the shared vocabulary.
+// Nothing beyond this folder knows a library's names.
+
+#ifndef KERF_LIB_DIALECT_DIALECT_H
+#define KERF_LIB_DIALECT_DIALECT_H
+
+#include "lib/Dialect/Vocabulary.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SmallVector.h"
+#include <optional>
+#include <variant>
+
+namespace kerf {
+
+using ExprList = llvm::SmallVector<const clang::Expr *, 4>;
+using FunctionList = llvm::SmallVector<const clang::FunctionDecl *, 1>;
+
+/// An expression that is one word of the vocabulary.
+struct Primitive {
+  Op Kind = Op::Opaque;
+  uint8_t Detail = 0;
+  uint64_t Ref = 0;
+  /// Taken by value, however the library takes them.
+  ExprList Operands;
+  /// Passed as to any library call, after the operands.
+  ExprList Arguments;
+  /// The one operand that stands for its own address, if any.
+  const clang::Expr *ByAddress = nullptr;
+  /// A pointer to where the result is stored, in place of being returned.
+  const clang::Expr *StoredThrough = nullptr;
+  bool InBytes = false;
+
+  static Primitive of(Op Kind, ExprList Operands = {}, uint64_t Ref = 0) {
+    return {.Kind = Kind, .Ref = Ref, .Operands = std::move(Operands)};
+  }
+  static Primitive of(Effect E, ExprList Operands = {}) {
+    return {.Detail = static_cast<uint8_t>(E), .Operands = std::move(Operands)};
+  }
+  static Primitive of(Operator O, ExprList Operands) {
+    return {.Kind = Op::Binary,
+            .Detail = static_cast<uint8_t>(O),
+            .Operands = std::move(Operands)};
+  }
+  static Primitive allocate(Memory Space, ExprList Size = {}) {
+    return {.Kind = Op::Allocate,
+            .Detail = static_cast<uint8_t>(Space),
+            .Operands = std::move(Size)};
+  }
+  Primitive inBytes() && {
+    InBytes = true;
+    return std::move(*this);
+  }
+};
+
+/// An expression that is its operand under another name or type.
+struct SameAs {
+  const clang::Expr *Operand;
+};
+
+/// The indices that a set of threads shares out. A null Begin is 0, and a null
+/// End is not known.
+struct IndexRange {
+  const clang::Expr *Begin = nullptr;
+  const clang::Expr *End = nullptr;
+};
+
+/// A call that has the library run the user's code.
+struct Dispatch {
+  enum class Mode : uint8_t {
+    /// As a kernel, from the host.
+    Launch,
+    /// In the threads of the running kernel.
+    Nested,
+    /// In one of them.
+    SingleThread,
+  };
+
+  Mode How = Mode::Launch;
+  /// A kernel function, or the object whose Bodies are run.
+  const clang::Expr *Callee = nullptr;
+  FunctionList Bodies;
+  /// If set, a body's first integer parameter runs over it.
+  std::optional<IndexRange> Range;
+  /// What the user passes to the last parameters. The library supplies the
+  /// ones before them.
+  ExprList Arguments;
+  /// Each of Arguments is the address of the value that is passed.
+  bool ArgumentsByAddress = false;
+  /// The call's other arguments, which the library may do anything with.
+  ExprList Others;
+};
+
+/// Holds in one thread of a block.
+struct IsFirstThread {};
+
+using Meaning =
+    std::variant<Primitive, SameAs, Dispatch, IndexRange, IsFirstThread>;
+
+/// A call or construction of something that a library declares.
+struct LibraryCall {
+  const clang::Expr &Whole;
+  const clang::FunctionDecl &Callee;
+  /// Empty for an operator or a constructor.
+  llvm::StringRef Name;
+  /// The object of a member call, before any conversion to a base.
+  const clang::Expr *Object;
+  /// Without the object, and without the trailing defaults.
+  ExprList Arguments;
+};
+
+struct Dialect {
+  /// The outermost namespaces of the library. "" is the global one.
+  llvm::ArrayRef<llvm::StringRef> Namespaces;
+  std::optional<Meaning> (*Call)(const LibraryCall &);
+  /// What a use of one of its variables means.
+  std::optional<Meaning> (*Use)(const clang::VarDecl &) = nullptr;
+  /// Whether objects of the class act as pointers to a buffer's elements.
+  bool (*IsHandle)(const clang::CXXRecordDecl &) = nullptr;
+};
+
+Dialect standardDialect();
+Dialect cudaDialect();
+Dialect kokkosDialect();
+Dialect alpakaDialect();
+
+/// Whether \p D belongs to a library: it is in a system header, or in a
+/// dialect's namespace outside the main file.
+bool isLibraryDecl(const clang::Decl &D);
+bool isBufferHandle(clang::QualType Type);
+/// Whether the function is a kernel, launched or not.
+bool isKernel(const clang::FunctionDecl &F);
+Memory memoryOf(const clang::VarDecl &V);
+std::optional<Meaning> meaningOf(const clang::Expr &E);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DIALECT_DIALECT_H

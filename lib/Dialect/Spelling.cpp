@@ -1,0 +1,104 @@
+#include "lib/Dialect/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace kerf {
+
+StringRef nameOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : StringRef();
+}
+
+StringRef classNameOf(QualType Type) {
+  return nameOf(Type.getNonReferenceType()->getAsCXXRecordDecl());
+}
+
+StringRef outermostNamespace(const Decl &D) {
+  StringRef Name;
+  for (const DeclContext *In = D.getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In))
+      Name = Namespace->getName();
+  return Name;
+}
+
+const Expr *withoutAdjustments(const Expr *E) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(E->IgnoreParens());
+  if (Cast && llvm::is_contained(
+                  {CK_NoOp, CK_DerivedToBase, CK_UncheckedDerivedToBase},
+                  Cast->getCastKind()))
+    return withoutAdjustments(Cast->getSubExpr());
+  return E->IgnoreParens();
+}
+
+const Expr *makerOf(const Expr *E) {
+  const Expr *Inner = E->IgnoreImplicit()->IgnoreParens();
+  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Inner))
+    Inner = Cast->getSubExpr();
+  else if (const auto *Copy = dyn_cast<CXXConstructExpr>(Inner);
+           Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
+    Inner = Copy->getArg(0);
+  return Inner == E ? E : makerOf(Inner);
+}
+
+SmallVector<QualType> typeArgumentsOf(QualType Type) {
+  SmallVector<QualType> Types;
+  const auto *Class = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+      Type.getNonReferenceType()->getAsCXXRecordDecl());
+  if (!Class)
+    return Types;
+  for (const TemplateArgument &Listed : Class->getTemplateArgs().asArray())
+    for (const TemplateArgument &Argument :
+         Listed.getKind() == TemplateArgument::Pack ? Listed.getPackAsArray()
+                                                    : ArrayRef(Listed))
+      if (Argument.getKind() == TemplateArgument::Type)
+        Types.push_back(Argument.getAsType());
+  return Types;
+}
+
+FunctionList callOperatorsOf(QualType Functor) {
+  FunctionList Operators;
+  const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
+  if (!Class || !(Class = Class->getDefinition()))
+    return Operators;
+  const DeclarationName Name =
+      Class->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  auto AddIfUsed = [&](const FunctionDecl *F) {
+    if (F && F->isUsed())
+      Operators.push_back(F);
+  };
+  for (const NamedDecl *Found : Class->lookup(Name)) {
+    Found = Found->getUnderlyingDecl();
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Found))
+      llvm::for_each(Template->specializations(), AddIfUsed);
+    else if (const auto *F = dyn_cast<FunctionDecl>(Found);
+             F && (F->isUsed() || !F->isTemplateInstantiation()))
+      Operators.push_back(F);
+  }
+  if (Operators.empty())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      Operators.append(callOperatorsOf(Base.getType()));
+  return Operators;
+}
+
+IndexRange rangeFrom(ArrayRef<const Expr *> Arguments) {
+  const ExprList Bounds = llvm::filter_to_vector<4>(Arguments, [](auto *E) {
+    return E->getType()->isIntegralOrUnscopedEnumerationType();
+  });
+  if (Bounds.size() == 1)
+    return {nullptr, Bounds[0]};
+  if (Bounds.size() == 2)
+    return {Bounds[0], Bounds[1]};
+  return {};
+}
+
+std::optional<Meaning> atomicOn(const LibraryCall &Call, unsigned Address) {
+  if (Address >= Call.Arguments.size() ||
+      !Call.Arguments[Address]->getType()->isPointerType())
+    return std::nullopt;
+  Primitive Atomic = Primitive::of(Op::Atomic, {Call.Arguments[Address]});
+  Atomic.Arguments.assign(ArrayRef(Call.Arguments).drop_front(Address + 1));
+  return Atomic;
+}
+
+} // namespace kerf

@@ -1,0 +1,41 @@
+// Small questions about declarations and calls that several dialects ask.
+
+#ifndef KERF_LIB_DIALECT_SPELLING_H
+#define KERF_LIB_DIALECT_SPELLING_H
+
+#include "lib/Dialect/Dialect.h"
+
+namespace kerf {
+
+/// Empty for null, and for what has no plain identifier.
+llvm::StringRef nameOf(const clang::NamedDecl *D);
+llvm::StringRef classNameOf(clang::QualType Type);
+/// Empty in the global namespace.
+llvm::StringRef outermostNamespace(const clang::Decl &D);
+
+inline bool isOneOf(llvm::StringRef Name,
+                    std::initializer_list<llvm::StringRef> Names) {
+  return llvm::is_contained(Names, Name);
+}
+
+/// \p E without added qualifiers and conversions to a base class.
+const clang::Expr *withoutAdjustments(const clang::Expr *E);
+/// The expression that makes the object: \p E without temporaries and copies.
+const clang::Expr *makerOf(const clang::Expr *E);
+
+/// The type arguments of a class template's specialisation, packs flattened.
+llvm::SmallVector<clang::QualType> typeArgumentsOf(clang::QualType Type);
+
+/// The call operators of a functor, its bases' if it has none. For a template,
+/// these are the specialisations that the file uses.
+FunctionList callOperatorsOf(clang::QualType Functor);
+
+/// From the one or two integers among \p Arguments.
+IndexRange rangeFrom(llvm::ArrayRef<const clang::Expr *> Arguments);
+
+/// An atomic operation on what the argument at \p Address points to.
+std::optional<Meaning> atomicOn(const LibraryCall &Call, unsigned Address);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DIALECT_SPELLING_H

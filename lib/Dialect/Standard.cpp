@@ -1,0 +1,101 @@
+// The C and C++ libraries and the compilers' builtins, with the copies of them
+// that the GPU libraries keep for device code.
+
+#include "lib/Dialect/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace kerf {
+
+/// `fill(First, First + Count, Value)`.
+static std::optional<Meaning> fillOfRange(const ExprList &Arguments) {
+  const auto *Last = dyn_cast<BinaryOperator>(Arguments[1]->IgnoreParens());
+  if (!Last || Last->getOpcode() != BO_Add ||
+      !Expr::isSameComparisonOperand(Arguments[0], Last->getLHS()))
+    return std::nullopt;
+  return Primitive::of(Op::Fill, {Arguments[0], Arguments[2], Last->getRHS()});
+}
+
+static std::optional<Meaning> memoryCall(StringRef Name,
+                                         const ExprList &Arguments) {
+  if (Name == "malloc" && Arguments.size() == 1)
+    return Primitive::allocate(Memory::Ordinary, Arguments).inBytes();
+  if (Name == "free")
+    return Primitive::of(Effect::Unrelated, Arguments);
+  if (Arguments.size() != 3 || !Arguments[0]->getType()->isPointerType())
+    return std::nullopt;
+  if (isOneOf(Name, {"memcpy", "memmove"}))
+    return Primitive::of(Op::Copy, Arguments).inBytes();
+  if (Name == "memset")
+    return Primitive::of(Op::Fill, Arguments).inBytes();
+  if (Name == "fill_n")
+    return Primitive::of(Op::Fill, {Arguments[0], Arguments[2], Arguments[1]});
+  if (Name == "fill")
+    return fillOfRange(Arguments);
+  return std::nullopt;
+}
+
+static std::optional<Meaning> expectation(const LibraryCall &Call) {
+  const std::optional<llvm::APSInt> Likely =
+      Call.Arguments[1]->getIntegerConstantExpr(Call.Callee.getASTContext());
+  if (!Likely)
+    return SameAs{Call.Arguments[0]};
+  return Primitive::of(Op::Expect, {Call.Arguments[0]}, Likely->getBoolValue());
+}
+
+/// Mathematics: numbers in, a number out, and a sign that nothing else happens.
+static bool isArithmetic(const LibraryCall &Call) {
+  auto IsNumber = [](const Expr *E) { return E->getType()->isArithmeticType(); };
+  if (Call.Object || Call.Arguments.empty() || !IsNumber(&Call.Whole) ||
+      !llvm::all_of(Call.Arguments, IsNumber))
+    return false;
+  auto IsWritable = [](const ParmVarDecl *P) {
+    return P->getType()->isLValueReferenceType() &&
+           !P->getType().getNonReferenceType().isConstQualified();
+  };
+  if (llvm::any_of(Call.Callee.parameters(), IsWritable))
+    return false;
+  return Call.Callee.isConstexpr() || Call.Callee.hasAttr<ConstAttr>() ||
+         llvm::all_of(Call.Arguments, [](const Expr *E) {
+           return E->getType()->isFloatingType();
+         });
+}
+
+static std::optional<Meaning> standardCall(const LibraryCall &Call) {
+  if (isa<CXXMethodDecl>(Call.Callee))
+    return std::nullopt;
+  StringRef Name = Call.Name;
+  Name.consume_front("__builtin_");
+  const ExprList &Arguments = Call.Arguments;
+
+  if (isOneOf(Name, {"move", "forward", "as_const"}) && Arguments.size() == 1)
+    return SameAs{Arguments[0]};
+  if (isOneOf(Name, {"min", "max", "umin", "umax"}) && Arguments.size() == 2 &&
+      Call.Whole.getType()->isIntegerType())
+    return Primitive::of(Name.ends_with("min") ? Operator::Min : Operator::Max,
+                         Arguments);
+  if (Name.starts_with("expect") && Arguments.size() >= 2)
+    return expectation(Call);
+  if (isOneOf(Name, {"isnan", "isinf", "isfinite"}))
+    return Primitive::of(Effect::TestFinite, Arguments);
+  if (isOneOf(Name, {"printf", "fprintf", "puts"}))
+    return Primitive::of(Effect::Print, Arguments);
+  if (isOneOf(Name, {"abort", "trap", "__trap", "__assert_fail"}) ||
+      Call.Callee.isNoReturn())
+    return Primitive::of(Effect::Trap, Arguments);
+  if (isOneOf(Name, {"dlopen", "dlmopen", "dlsym"}))
+    return Primitive::of(Effect::LoadCode, Arguments);
+  if (isArithmetic(Call))
+    return Primitive::of(Effect::None, Arguments);
+  return memoryCall(Name, Arguments);
+}
+
+Dialect standardDialect() {
+  static constexpr StringRef Namespaces[] = {
+      "", "std", "__gnu_cxx", "cuda", "thrust", "Kokkos"};
+  return {.Namespaces = Namespaces, .Call = standardCall};
+}
+
+} // namespace kerf

@@ -1,0 +1,208 @@
+#include "lib/Model/Collector.h"
+#include "lib/Dialect/Dialect.h"
+#include "lib/Model/Describe.h"
+#include "lib/Model/Hash.h"
+#include "lib/Model/Lowering.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace kerf {
+
+static uint8_t targetOf(const CompileJob &Job, Side Which) {
+  if (!Job.IsCuda)
+    return Cpu;
+  return Which == Side::Device ? CudaDevice : CudaHost;
+}
+
+Collector::Collector(const CompileJob &Job, const ParsedSide &Parsed,
+                     Summary &Out)
+    : Context(Parsed.Context), Places(Parsed.Context, Out.Files),
+      Names(Places,
+            hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " "))),
+      Parsed(Parsed), Out(Out), Targets(targetOf(Job, Parsed.Which)) {
+  for (const Decl *D : Parsed.Damaged) {
+    const auto *Template = dyn_cast<TemplateDecl>(D);
+    const Decl *Inner = Template ? Template->getTemplatedDecl() : nullptr;
+    Damaged.insert((Inner ? Inner : D)->getCanonicalDecl());
+  }
+}
+
+void Collector::collect() {
+  visit(*Context.getTranslationUnitDecl());
+  while (!Pending.empty() || !PendingInLibrary.empty()) {
+    for (const Decl *D : std::exchange(Pending, {}))
+      lower(*D);
+    for (const FunctionDecl *F : std::exchange(PendingInLibrary, {})) {
+      searchLibraryCode(*F->getBody());
+      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
+        for (const CXXCtorInitializer *Initializer : Constructor->inits())
+          searchLibraryCode(*Initializer->getInit());
+    }
+  }
+}
+
+void Collector::visit(const Decl &D) {
+  if (!isa<TranslationUnitDecl>(D) && (D.isImplicit() || isLibraryDecl(D)))
+    return;
+  auto VisitInstances = [&](const auto *Template) {
+    if (Template->isCanonicalDecl())
+      for (const Decl *Instance : Template->specializations())
+        visit(*Instance);
+  };
+  if (const auto *F = dyn_cast<FunctionDecl>(&D)) {
+    if (!F->isTemplated() && (!F->isTemplateInstantiation() || F->hasBody()))
+      use(*F);
+  } else if (const auto *V = dyn_cast<VarDecl>(&D)) {
+    if (!V->isTemplated() && !V->isConstexpr())
+      use(*V);
+  } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
+    VisitInstances(Template);
+  } else if (const auto *Template = dyn_cast<ClassTemplateDecl>(&D)) {
+    VisitInstances(Template);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
+    if (isa_and_present<FunctionDecl>(Friend->getFriendDecl()))
+      visit(*Friend->getFriendDecl());
+  } else if (const auto *Scope = dyn_cast<DeclContext>(&D)) {
+    if (!Scope->isDependentContext())
+      for (const Decl *Member : Scope->decls())
+        visit(*Member);
+  }
+}
+
+Id Collector::use(const FunctionDecl &F) {
+  if (Seen.insert(F.getCanonicalDecl()).second) {
+    llvm::append_range(Out.Declarations,
+                       describeDeclarations(F, Names, Places));
+    if (const FunctionDecl *Definition = nullptr; F.hasBody(Definition))
+      Pending.push_back(Definition);
+  }
+  return Names.of(F);
+}
+
+Id Collector::use(const VarDecl &V) {
+  const Id Symbol = Names.of(V);
+  if (V.hasLocalStorage() || !Seen.insert(V.getCanonicalDecl()).second)
+    return Symbol;
+  if (isLibraryDecl(V))
+    return Symbol;
+  const VarDecl *Definition =
+      V.getDefinition() ? V.getDefinition() : V.getActingDefinition();
+  use(V.getType());
+  Variable &Described = Out.Statics.emplace_back(
+      describeVariable(Definition ? *Definition : V, Names, Places));
+  if (isDamaged(V))
+    Described.Flags |= Variable::Unstable;
+  if (Definition && !V.isStaticLocal())
+    Pending.push_back(Definition);
+  return Symbol;
+}
+
+TypeId Collector::use(QualType Type) {
+  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class || !Seen.insert(Class).second || Class->isUnion() ||
+      Class->isInvalidDecl())
+    return Names.of(Type);
+  // Of a library's classes, only the plain structs can be followed.
+  const auto *Cxx = dyn_cast<CXXRecordDecl>(Class);
+  if (Cxx && isLibraryDecl(*Cxx) && !Cxx->isEmpty() &&
+      !(Cxx->isAggregate() && Cxx->isTriviallyCopyable()))
+    return Names.of(Type);
+  Out.Records.push_back(describeRecord(*Class, Names, Places));
+  for (const FieldDecl *Field : Class->fields())
+    use(Field->getType());
+  if (!Cxx)
+    return Names.of(Type);
+  for (const CXXBaseSpecifier &Base : Cxx->bases())
+    use(Base.getType());
+  // A local class is reached by no other way, and its methods may be virtual.
+  if (Cxx->isLocalClass() && !Cxx->isLambda())
+    visit(*Cxx);
+  return Names.of(Type);
+}
+
+void Collector::addMeasured(QualType Type) {
+  const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!Class || !Class->getDefinition() || !Measured.insert(Class).second)
+    return;
+  Out.MeasuredRecords.push_back(Names.of(Type));
+  for (const FieldDecl *Field : Class->getDefinition()->fields())
+    addMeasured(Field->getType());
+  if (const auto *Cxx = dyn_cast<CXXRecordDecl>(Class->getDefinition()))
+    for (const CXXBaseSpecifier &Base : Cxx->bases())
+      addMeasured(Base.getType());
+}
+
+void Collector::addCallback(const FunctionDecl &F, bool AsKernel) {
+  use(F);
+  Out.Callbacks.push_back({Names.linkName(F), AsKernel});
+}
+
+void Collector::useLibrary(const FunctionDecl &F) {
+  // Only a template can name what the user declares later.
+  const FunctionDecl *Definition = nullptr;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  const bool IsInstance =
+      F.isTemplateInstantiation() ||
+      (Method && Method->getParent()->getTemplateInstantiationPattern()) ||
+      isLambdaCallOperator(&F);
+  if (IsInstance && F.hasBody(Definition) && Definition->getBody() &&
+      Seen.insert(Definition->getCanonicalDecl()).second)
+    PendingInLibrary.push_back(Definition);
+}
+
+void Collector::searchLibraryCode(const Stmt &S) {
+  const Decl *Named = nullptr;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&S))
+    Named = Use->getDecl();
+  else if (const auto *Member = dyn_cast<MemberExpr>(&S))
+    Named = Member->getMemberDecl();
+  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S))
+    Named = Construct->getConstructor();
+
+  if (const auto *F = dyn_cast_if_present<FunctionDecl>(Named)) {
+    if (isLibraryDecl(*F))
+      useLibrary(*F);
+    else
+      addCallback(*F, /*AsKernel=*/false);
+  }
+  // Another library's wrapper may launch the user's functor.
+  if (const auto *Call = dyn_cast<CallExpr>(&S))
+    if (const std::optional<Meaning> Meant = meaningOf(*Call))
+      if (const auto *Launch = std::get_if<Dispatch>(&*Meant))
+        for (const FunctionDecl *Body : Launch->Bodies)
+          if (Launch->How == Dispatch::Mode::Launch && !isLibraryDecl(*Body))
+            addCallback(*Body, /*AsKernel=*/true);
+  for (const Stmt *Child : S.children())
+    if (Child)
+      searchLibraryCode(*Child);
+}
+
+bool Collector::isDamaged(const Decl &D) const {
+  if (D.isInvalidDecl() || Damaged.contains(D.getCanonicalDecl()))
+    return true;
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  if (!F || Damaged.empty())
+    return false;
+  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+      Pattern && Damaged.contains(Pattern->getCanonicalDecl()))
+    return true;
+  const DeclContext *Outer = F->getParentFunctionOrMethod();
+  return Outer && isDamaged(*cast<Decl>(Outer));
+}
+
+void Collector::lower(const Decl &D) {
+  Function Lowered = isa<VarDecl>(D)
+                         ? lowerInitializer(cast<VarDecl>(D), *this)
+                         : lowerFunction(cast<FunctionDecl>(D), *this);
+  Lowered.Targets = Targets;
+  if (isDamaged(D))
+    Lowered.Flags |= Function::Damaged;
+  Out.Functions.push_back(std::move(Lowered));
+}
+
+} // namespace kerf

@@ -1,0 +1,51 @@
+// Gathers one side of a job into a summary: every function of the user's that
+// has a body, and all that those refer to.
+
+#ifndef KERF_LIB_MODEL_COLLECTOR_H
+#define KERF_LIB_MODEL_COLLECTOR_H
+
+#include "lib/Model/Symbols.h"
+#include "lib/Parse/Parse.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace kerf {
+
+class Collector {
+public:
+  Collector(const CompileJob &Job, const ParsedSide &Parsed, Summary &Out);
+
+  void collect();
+
+  // Each of these names something, and sees to it that the summary has it.
+  Id use(const clang::FunctionDecl &F);
+  Id use(const clang::VarDecl &V);
+  TypeId use(clang::QualType Type);
+
+  /// Records what of the user's a library function may call.
+  void useLibrary(const clang::FunctionDecl &F);
+  void addCallback(const clang::FunctionDecl &F, bool AsKernel);
+  void addMeasured(clang::QualType Type);
+
+  const clang::ASTContext &Context;
+  SourceMap Places;
+  Symbols Names;
+
+private:
+  void visit(const clang::Decl &D);
+  void lower(const clang::Decl &D);
+  void searchLibraryCode(const clang::Stmt &S);
+  bool isDamaged(const clang::Decl &D) const;
+
+  const ParsedSide &Parsed;
+  Summary &Out;
+  uint8_t Targets;
+  llvm::DenseSet<const clang::Decl *> Seen;
+  llvm::DenseSet<const clang::Decl *> Damaged;
+  llvm::DenseSet<const clang::Decl *> Measured;
+  std::vector<const clang::Decl *> Pending;
+  std::vector<const clang::FunctionDecl *> PendingInLibrary;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_COLLECTOR_H

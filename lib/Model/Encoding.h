@@ -1,0 +1,26 @@
+// A summary as bytes, for the way from a child process to its parent. Both are
+// the same executable, so the format is private to one build of kerf.
+
+#ifndef KERF_LIB_MODEL_ENCODING_H
+#define KERF_LIB_MODEL_ENCODING_H
+
+#include "lib/Model/Summary.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace kerf {
+
+std::string encode(const Summary &S);
+
+/// Renumbers the files in every span by \p NumberOf, which is called once for
+/// each of them, in order.
+llvm::Expected<Summary>
+decode(llvm::StringRef Bytes,
+       llvm::function_ref<FileId(const FileSummary &)> NumberOf);
+
+/// The same for two bodies that no analysis can tell apart.
+uint64_t hashOfContent(const Function &F);
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_ENCODING_H

@@ -1,0 +1,334 @@
+#include "lib/Model/Lowering.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace kerf {
+
+/// Whether no code of the user's runs when an object of \p Type is copied.
+static bool copiesPlainly(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || isLibraryDecl(*Class) ||
+      Class->isTriviallyCopyable())
+    return true;
+  auto IsOwnCopy = [](const CXXMethodDecl *M) {
+    const auto *Constructor = dyn_cast<CXXConstructorDecl>(M);
+    return !M->isDefaulted() && !M->isDeleted() &&
+           (M->isCopyAssignmentOperator() || M->isMoveAssignmentOperator() ||
+            (Constructor && Constructor->isCopyOrMoveConstructor()));
+  };
+  auto IsPlain = [](const auto &Part) { return copiesPlainly(Part.getType()); };
+  return llvm::none_of(Class->methods(), IsOwnCopy) &&
+         llvm::all_of(Class->bases(), IsPlain) &&
+         llvm::all_of(llvm::make_pointee_range(Class->fields()), IsPlain);
+}
+
+bool Lowering::isMemberwise(const FunctionDecl *F) {
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(F);
+  if (!Method || Method->getNumParams() == 0)
+    return false;
+  const QualType Class =
+      Method->getASTContext().getCanonicalTagType(Method->getParent());
+  if (isBufferHandle(Class))
+    return isBufferHandle(
+        Method->getParamDecl(0)->getType().getNonReferenceType());
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+  const bool Copies = Constructor ? Constructor->isCopyOrMoveConstructor()
+                                  : Method->isCopyAssignmentOperator() ||
+                                        Method->isMoveAssignmentOperator();
+  return Copies && Method->isDefaulted() && copiesPlainly(Class);
+}
+
+void Lowering::argument(const Expr &E) {
+  const size_t Start = Out.Nodes.size();
+  {
+    // The node of a default argument has the text of the declaration.
+    std::optional<Open> Omitted;
+    if (isDefaulted(E))
+      Omitted.emplace(*this, Op::Convert, SourceRange(),
+                      E.isGLValue() ? QualType(Context.VoidPtrTy)
+                                    : E.getType());
+    bound(E);
+  }
+  const QualType Pointee =
+      E.isGLValue() ? E.getType() : E.getType()->getPointeeType();
+  if (!Pointee.isNull() && Pointee.isConstant(Context))
+    Out.Nodes[Start].Flags |= Node::ReadOnly;
+}
+
+void Lowering::libraryCall(const CallExpr &E) {
+  const FunctionDecl &Callee = *E.getDirectCallee();
+  Unit.useLibrary(Callee);
+  const Open Unseen = open(Op::Opaque, E.getSourceRange(),
+                           E.isGLValue() ? Context.VoidPtrTy : E.getType());
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&E))
+    if (const Expr *Object = Member->getImplicitObjectArgument())
+      argument(*Object);
+  for (const Expr *Argument : E.arguments())
+    if (!isDefaulted(*Argument))
+      argument(*Argument);
+}
+
+void Lowering::callee(const Expr &E, const Open &Call) {
+  const Expr *Bare = E.IgnoreParenCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Bare);
+      Unary && Unary->getOpcode() == UO_AddrOf)
+    Bare = Unary->getSubExpr()->IgnoreParens();
+  const auto *Use = dyn_cast<DeclRefExpr>(Bare);
+  if (const auto *F = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
+      F && !isLibraryDecl(*F)) {
+    Call->Ref = Unit.use(*F);
+    return;
+  }
+  Call.setDetail(CallKind::Indirect);
+  E.getType()->isFunctionType() ? address(E) : value(E);
+}
+
+/// Whether the call's target is looked up in the object at run time.
+static bool isDispatched(const CallExpr &E, const CXXMethodDecl &Method) {
+  if (!Method.isVirtual())
+    return false;
+  const auto *Member = dyn_cast<MemberExpr>(E.getCallee()->IgnoreParens());
+  if (Member && Member->hasQualifier())
+    return false;
+  const Expr *Object = Member ? Member->getBase() : E.getArg(0);
+  return Method.getDevirtualizedMethod(Object, false) != &Method;
+}
+
+void Lowering::call(const CallExpr &E) {
+  const FunctionDecl *F = E.getDirectCallee();
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(F);
+  const auto *MemberCall = dyn_cast<CXXMemberCallExpr>(&E);
+  if (isa<CXXOperatorCallExpr>(E) && isMemberwise(F)) {
+    // As a place, its result is not followed.
+    const Open Assign = open(Op::Assign, E);
+    place(*E.getArg(0));
+    return value(*E.getArg(1));
+  }
+  if (F && isLibraryDecl(*F))
+    return libraryCall(E);
+  if (isa_and_present<CXXConversionDecl>(F) && Method->getParent()->isLambda()) {
+    if (!Method->getParent()->isGenericLambda())
+      Unit.addCallback(*Method->getParent()->getLambdaCallOperator(), false);
+    return unknown(E.getType());
+  }
+  if (!F && (MemberCall || isa<CXXPseudoDestructorExpr>(E.getCallee())))
+    return opaque(E);
+
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E);
+  std::optional<Open> Sequence;
+  if (Launch && Launch->getConfig()) {
+    Sequence.emplace(*this, Op::Block, E.getSourceRange(), QualType());
+    value(*Launch->getConfig());
+  }
+  const Open Call = open(Launch ? Op::Launch : Op::Call, E.getSourceRange(),
+                         E.isGLValue() ? Context.VoidPtrTy : E.getType());
+  if (!F) {
+    callee(*E.getCallee(), Call);
+  } else if (Call->Ref = Unit.use(*F); Method && isDispatched(E, *Method)) {
+    Call.setDetail(CallKind::Virtual);
+    Call->Ref = Unit.Names.linkName(*F);
+  }
+  ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
+  if (MemberCall)
+    argument(*MemberCall->getImplicitObjectArgument());
+  else if (Method && Method->isStatic() && isa<CXXOperatorCallExpr>(E))
+    Arguments.consume_front();
+  for (const Expr *Argument : Arguments)
+    argument(*Argument);
+}
+
+void Lowering::construct(const CXXConstructExpr &E) {
+  const CXXConstructorDecl &Constructor = *E.getConstructor();
+  if (isMemberwise(&Constructor) && !E.getType()->isArrayType())
+    return value(*E.getArg(0));
+  if (Constructor.isTrivial()) {
+    open(E.requiresZeroInitialization() ? Op::Zero : Op::Aggregate, E);
+    return;
+  }
+  const bool IsLibrary =
+      isLibraryDecl(Constructor) || Constructor.isInheritingConstructor();
+  std::optional<Open> Layers;
+  if (E.requiresZeroInitialization() && !IsLibrary) {
+    Layers.emplace(*this, Op::Aggregate, E.getSourceRange(), E.getType());
+    open(Op::Zero, {}, E.getType());
+  }
+  const Open Construct = open(IsLibrary ? Op::Opaque : Op::Construct, E);
+  if (Constructor.isInheritingConstructor())
+    Unit.addCallback(*Constructor.getInheritedConstructor().getConstructor(),
+                     /*AsKernel=*/false);
+  else if (IsLibrary)
+    Unit.useLibrary(Constructor);
+  else
+    Construct->Ref = Unit.use(Constructor);
+  for (const Expr *Argument : E.arguments())
+    if (!IsLibrary || !isDefaulted(*Argument))
+      argument(*Argument);
+}
+
+void Lowering::isFirstThread() {
+  const Open Test = open(Op::Binary, {}, Context.BoolTy);
+  Test.setDetail(Operator::Equal);
+  open(Op::ThreadIndex, {}, Context.IntTy);
+  number(0, Context.IntTy);
+}
+
+void Lowering::meaning(const Meaning &Meant, const Expr &E) {
+  if (const auto *Same = std::get_if<SameAs>(&Meant))
+    return value(*Same->Operand);
+  if (const auto *Run = std::get_if<Dispatch>(&Meant))
+    return dispatch(*Run, E);
+  if (std::holds_alternative<IsFirstThread>(Meant))
+    return isFirstThread();
+  const auto *Word = std::get_if<Primitive>(&Meant);
+  if (!Word)
+    return libraryCall(cast<CallExpr>(E));
+  std::optional<Open> Outer;
+  if (Word->StoredThrough) {
+    Outer.emplace(*this, Op::Assign, E.getSourceRange(), Context.VoidPtrTy);
+    pointee(*Word->StoredThrough, Context.VoidPtrTy);
+  } else if (Word->Kind == Op::Element) {
+    Outer.emplace(*this, Op::Load, E.getSourceRange(), E.getType());
+  }
+  primitive(*Word, E);
+}
+
+/// The type of what \p E points to, before any cast to `void *`.
+static QualType elementTypeOf(const Expr &E, bool ByAddress) {
+  const QualType Type = E.IgnoreParenCasts()->getType();
+  if (ByAddress || Type->isArrayType())
+    return QualType(Type->getBaseElementTypeUnsafe(), 0);
+  return Type->getPointeeType();
+}
+
+void Lowering::primitive(const Primitive &Word, const Expr &E) {
+  const Open Result = open(Word.Kind, E);
+  Result->Detail = Word.Detail;
+  Result->Ref = Word.Ref;
+  if (Word.Kind == Op::Allocate)
+    Result->Repr = Scalar::Pointer;
+  if (const auto *Call = dyn_cast<CallExpr>(&E); Call && Result->is(Effect::None))
+    Result->Ref = Unit.Names.linkName(*Call->getDirectCallee());
+  if (Word.InBytes)
+    Result->Flags |= Node::InBytes;
+  if (Word.Kind == Op::Copy || Word.Kind == Op::Fill) {
+    const QualType Element =
+        elementTypeOf(*Word.Operands[0], Word.Operands[0] == Word.ByAddress);
+    const bool IsSized = !Element.isNull() && !Element->isIncompleteType() &&
+                         !Element->isFunctionType() &&
+                         Element->isConstantSizeType();
+    Result->Type = IsSized ? Unit.use(Element) : 0;
+    Result->Ref = IsSized ? Context.getTypeSizeInChars(Element).getQuantity() : 0;
+  }
+  const llvm::SaveAndRestore Scope(InByteCount, Word.InBytes);
+  for (const Expr *Operand : Word.Operands)
+    if (Operand == Word.ByAddress || Operand->getType()->isFunctionType())
+      address(*Operand);
+    else
+      value(*Operand);
+  for (const Expr *Argument : Word.Arguments)
+    argument(*Argument);
+}
+
+void Lowering::passed(const Dispatch &Run, const Expr &Argument,
+                      QualType Parameter) {
+  if (Run.ArgumentsByAddress) {
+    const Open Load = open(Op::Load, Argument.getSourceRange(), Parameter);
+    return pointee(Argument, Parameter);
+  }
+  if (!Parameter->isReferenceType() && !Argument.getType()->isArrayType())
+    return value(Argument);
+  if (!Parameter->isReferenceType() ||
+      Unit.use(Parameter.getNonReferenceType()) == Unit.use(Argument.getType()))
+    return address(Argument);
+  const Open Address =
+      open(Op::AddressOf, Argument.getSourceRange(), Context.VoidPtrTy);
+  const Open Converted = open(Op::Temporary, {}, Parameter.getNonReferenceType());
+  value(Argument);
+}
+
+/// One invocation of \p Body, or of the callee itself if that is null.
+void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
+                   Id Counter) {
+  const Open Call = open(
+      Run.How == Dispatch::Mode::Launch ? Op::Launch : Op::Call,
+      E.getSourceRange());
+  if (Body) {
+    Call->Ref = Unit.use(*Body);
+    if (!Body->isStatic())
+      address(*Run.Callee);
+  } else {
+    callee(*Run.Callee, Call);
+  }
+  const QualType Signature = Body ? Body->getType() : Run.Callee->getType();
+  const auto *Prototype =
+      (Signature->isPointerType() ? Signature->getPointeeType() : Signature)
+          ->getAs<FunctionProtoType>();
+  ArrayRef<QualType> Parameters;
+  if (Prototype)
+    Parameters = Prototype->getParamTypes();
+  if (Parameters.size() < Run.Arguments.size()) {
+    for (const Expr *Argument : Run.Arguments)
+      opaque(*Argument);
+    return;
+  }
+  for (const auto [Index, Supplied] :
+       llvm::enumerate(Parameters.drop_back(Run.Arguments.size()))) {
+    const QualType Type = Supplied.getNonReferenceType();
+    if (!Body || !Type->isIntegerType() || Type->isBooleanType() ||
+        (Supplied->isReferenceType() && !Type.isConstQualified())) {
+      unknown(Supplied);
+      continue;
+    }
+    std::optional<Open> Address, Temporary;
+    if (Supplied->isReferenceType()) {
+      Address.emplace(*this, Op::AddressOf, SourceRange(), Supplied);
+      Temporary.emplace(*this, Op::Temporary, SourceRange(), Type);
+    }
+    if (Counter)
+      loadVariable(std::exchange(Counter, 0), Context.LongTy);
+    else
+      open(Op::ThreadIndex, {}, Type)->Ref = Index;
+  }
+  for (const auto [Argument, Parameter] : llvm::zip(
+           Run.Arguments, Parameters.take_back(Run.Arguments.size())))
+    passed(Run, *Argument, Parameter);
+}
+
+void Lowering::dispatch(const Dispatch &Run, const Expr &E) {
+  const bool IsFunctor = Run.Callee->getType()->isRecordType();
+  if (IsFunctor && (Run.Bodies.empty() || isLibraryDecl(*Run.Bodies[0])))
+    return libraryCall(cast<CallExpr>(E));
+  const Open Sequence = open(Op::Block, E.getSourceRange());
+  auto RunAll = [&](Id Counter) {
+    if (!IsFunctor)
+      run(Run, nullptr, E, Counter);
+    for (const FunctionDecl *Body : Run.Bodies)
+      run(Run, Body, E, Counter);
+  };
+  if (!Run.Others.empty()) {
+    const Open Unseen = open(Op::Opaque);
+    for (const Expr *Other : Run.Others)
+      if (Other == Run.Callee)
+        address(*Other); // Not read-only: its const members write buffers.
+      else
+        argument(*Other);
+  }
+  if (Run.How == Dispatch::Mode::SingleThread) {
+    const Open If = open(Op::If);
+    isFirstThread();
+    {
+      const Open Then = open(Op::Block);
+      RunAll(0);
+    }
+    open(Op::Block);
+  } else if (Run.Range) {
+    rangeLoop(*Run.Range, Context.LongTy, E.getSourceRange(), RunAll);
+  } else {
+    RunAll(0);
+  }
+}
+
+} // namespace kerf

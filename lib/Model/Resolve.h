@@ -1,0 +1,55 @@
+// Does what the user's linker does: binds a name to the definition that is in
+// the same program. Along the way it learns which programs are closed worlds.
+
+#ifndef KERF_LIB_MODEL_RESOLVE_H
+#define KERF_LIB_MODEL_RESOLVE_H
+
+#include "lib/Build/Build.h"
+#include "lib/Model/Node.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace kerf {
+
+class Resolver {
+public:
+  using Jobs = llvm::ArrayRef<unsigned>;
+
+  /// \p Analysed tells which of the build's jobs have a summary.
+  Resolver(const Build &TheBuild, const std::vector<bool> &Analysed);
+
+  /// \p In must outlive the resolver.
+  void define(Id LinkName, Id Symbol, Jobs In);
+  void defineMain(Id Symbol, Jobs In);
+
+  /// The symbols that \p LinkName may stand for in \p From.
+  llvm::SmallVector<Id> candidates(Id LinkName, Jobs From) const;
+  /// The same for a name that is used, which ties those jobs together.
+  llvm::SmallVector<Id> resolve(Id LinkName, Jobs From, llvm::StringRef Name);
+  void open(Jobs Opened, const std::string &Reason);
+
+  /// For each job; empty if its world is closed.
+  std::vector<std::string> reasonsToBeOpen();
+
+private:
+  struct Definition {
+    Id Symbol;
+    Jobs In;
+  };
+
+  bool mayLink(unsigned A, unsigned B) const;
+  bool mayLink(Jobs A, Jobs B) const;
+  void openForMissingJobs();
+
+  const Build &TheBuild;
+  const std::vector<bool> &Analysed;
+  llvm::DenseMap<Id, llvm::SmallVector<Definition, 1>> Definitions;
+  std::vector<Id> Mains;
+  std::vector<std::string> Reasons;
+  llvm::IntEqClasses Programs;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_MODEL_RESOLVE_H

@@ -1,0 +1,20 @@
+#include "lib/Model/Summarize.h"
+#include "lib/Model/Collector.h"
+#include "lib/Model/Encoding.h"
+#include "lib/Model/Preprocessed.h"
+
+namespace kerf {
+
+EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files) {
+  Summary Result;
+  std::vector<ParseProblem> Problems =
+      parseJob(Job, Files, [&](const ParsedSide &Parsed) {
+        const size_t KnownFiles = Result.Files.size();
+        Collector Side(Job, Parsed, Result);
+        summarizePreprocessing(Parsed, KnownFiles, Side.Places, Result);
+        Side.collect();
+      });
+  return {encode(Result), std::move(Problems)};
+}
+
+} // namespace kerf
