@@ -6,7 +6,7 @@
 
 #include "lib/Dialect/Vocabulary.h"
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <optional>
 #include <variant>
 

@@ -78,8 +78,11 @@ static std::optional<Meaning> standardCall(const LibraryCall &Call) {
                          Arguments);
   if (Name.starts_with("expect") && Arguments.size() >= 2)
     return expectation(Call);
-  if (isOneOf(Name, {"isnan", "isinf", "isfinite"}))
-    return Primitive::of(Effect::TestFinite, Arguments);
+  if (isOneOf(Name, {"isnan", "isinf", "isfinite"})) {
+    Primitive Test = Primitive::of(Effect::TestFinite, Arguments);
+    Test.Ref = Name == "isfinite";
+    return Test;
+  }
   if (isOneOf(Name, {"printf", "fprintf", "puts"}))
     return Primitive::of(Effect::Print, Arguments);
   if (isOneOf(Name, {"abort", "trap", "__trap", "__assert_fail"}) ||

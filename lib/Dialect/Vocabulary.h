@@ -118,7 +118,7 @@ enum class Effect : uint8_t {
   Print,
   /// End the thread or the program.
   Trap,
-  /// Yield whether a number is not finite, which is rare.
+  /// Test a number for being finite; Ref is the likely outcome.
   TestFinite,
   /// Load code at run time.
   LoadCode,

@@ -23,7 +23,7 @@ Collector::Collector(const CompileJob &Job, const ParsedSide &Parsed,
     : Context(Parsed.Context), Places(Parsed.Context, Out.Files),
       Names(Places,
             hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " "))),
-      Parsed(Parsed), Out(Out), Targets(targetOf(Job, Parsed.Which)) {
+      Out(Out), Targets(targetOf(Job, Parsed.Which)) {
   for (const Decl *D : Parsed.Damaged) {
     const auto *Template = dyn_cast<TemplateDecl>(D);
     const Decl *Inner = Template ? Template->getTemplatedDecl() : nullptr;

@@ -36,7 +36,6 @@ private:
   void searchLibraryCode(const clang::Stmt &S);
   bool isDamaged(const clang::Decl &D) const;
 
-  const ParsedSide &Parsed;
   Summary &Out;
   uint8_t Targets;
   llvm::DenseSet<const clang::Decl *> Seen;

@@ -8,9 +8,8 @@ namespace kerf {
 Linker::Linker(const Build &TheBuild)
     : TheBuild(TheBuild), Added(TheBuild.Jobs.size()) {
   for (const CompileJob &Job : TheBuild.Jobs)
-    Result.Units.push_back(
-        {.RelocatableDeviceCode = Job.RelocatableDeviceCode,
-         .DeviceLinkTimeOptimization = Job.DeviceLinkTimeOptimization});
+    Result.Units.emplace_back().CallsAcrossFiles =
+        Job.RelocatableDeviceCode && !Job.DeviceLinkTimeOptimization;
 }
 
 /// Jobs are added in order, so that a repeat can only be of the last one.
@@ -151,9 +150,10 @@ void Linker::bind() {
   for (auto &[Key, Known] : Declarations) {
     const Id Declares = Key.first;
     DeclaredNames[Declares] = Known.Value.Name;
-    for (const Id Symbol : Defined.contains(Declares)
-                               ? llvm::SmallVector<Id>{Declares}
-                               : Names.candidates(Declares, Known.Jobs))
+    llvm::SmallVector<Id> Symbols = Names.candidates(Declares, Known.Jobs);
+    if (Symbols.empty())
+      Symbols.push_back(Declares);
+    for (const Id Symbol : Symbols)
       if (auto &All = Result.Declarations[Symbol];
           llvm::none_of(All, [&](const Declaration &D) {
             return D.NameText == Known.Value.NameText;

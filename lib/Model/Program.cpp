@@ -3,16 +3,6 @@
 
 namespace kerf {
 
-/// The entry of \p Key, as a range that is empty if there is none.
-template <typename Map>
-static auto entriesOf(const Map &Entries, const typename Map::key_type &Key)
-    -> llvm::ArrayRef<typename Map::mapped_type::value_type> {
-  const auto Found = Entries.find(Key);
-  if (Found == Entries.end())
-    return {};
-  return Found->second;
-}
-
 llvm::ArrayRef<const Function *> Program::bodies(Id Reference) const {
   return entriesOf(Bodies, Reference);
 }
@@ -25,11 +15,27 @@ llvm::ArrayRef<Declaration> Program::declarations(const Function &F) const {
   return entriesOf(Declarations, F.Symbol);
 }
 
+const Declaration *Program::undefined(Id Reference) const {
+  const llvm::ArrayRef<Declaration> All = entriesOf(Declarations, Reference);
+  return All.empty() ? nullptr : &All.front();
+}
+
 const Function &Program::functionOf(const Node &N) const {
   const Node *Root = &N;
   while (const Node *Parent = Root->parent())
     Root = Parent;
   return *Roots.at(Root);
+}
+
+void Program::forEachVariable(
+    llvm::function_ref<void(const Variable &)> Visit) const {
+  for (const Function &F : Functions)
+    for (const Variable &V : F.Variables)
+      if (variable(V.Symbol) == &V)
+        Visit(V);
+  llvm::for_each(Statics, Visit);
+  for (const auto &[Type, Class] : Records)
+    llvm::for_each(Class.Fields, Visit);
 }
 
 const Record *Program::record(TypeId Type) const {

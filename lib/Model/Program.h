@@ -18,6 +18,16 @@
 
 namespace kerf {
 
+/// The list that \p Entries holds for \p Key; empty if there is none.
+template <typename Map>
+llvm::ArrayRef<typename Map::mapped_type::value_type>
+entriesOf(const Map &Entries, const typename Map::key_type &Key) {
+  const auto Found = Entries.find(Key);
+  if (Found == Entries.end())
+    return {};
+  return Found->second;
+}
+
 struct SourceFile {
   std::string Path;
   uint64_t Hash = 0;
@@ -35,8 +45,8 @@ struct Unit {
   /// closed world.
   std::string OpenBecause;
   bool HasDamagedCode = false;
-  bool RelocatableDeviceCode = false;
-  bool DeviceLinkTimeOptimization = false;
+  /// Its device code is linked with other files', but not optimised with it.
+  bool CallsAcrossFiles = false;
 };
 
 class Program {
@@ -57,8 +67,13 @@ public:
   const Function &functionOf(const Node &N) const;
   llvm::ArrayRef<Declaration> declarations(const Function &F) const;
 
+  /// The first declaration of a function that no analysed file defines.
+  const Declaration *undefined(Id Reference) const;
+
   /// Null for what is declared in a library.
   const Variable *variable(Id Symbol) const { return Variables.lookup(Symbol); }
+  /// Visits each symbol once, in an order that is the same in every run.
+  void forEachVariable(llvm::function_ref<void(const Variable &)> Visit) const;
   /// Null unless kerf follows the record field by field.
   const Record *record(TypeId Type) const;
 

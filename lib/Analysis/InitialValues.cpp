@@ -1,0 +1,71 @@
+#include "lib/Analysis/InitialValues.h"
+#include "lib/Analysis/Structure.h"
+
+namespace kerf {
+
+using Events = llvm::DenseMap<const Function *, llvm::SmallVector<const Node *>>;
+
+static bool runsOnEveryCall(const Node &N, const Function &F) {
+  return !F.has(Function::Unstructured) && &regionOf(N) == &F.body() &&
+         std::none_of(&F.body(), &N,
+                      [](const Node &Earlier) { return Earlier.is(Op::Return); });
+}
+
+/// The writes of \p C, with the calls that are certain to make one.
+static Events certainWrites(const Cell &C, const Program &P,
+                            const ValueFlow &Flow) {
+  Events Writes;
+  llvm::DenseSet<const Function *> Writers;
+  llvm::SmallVector<const Node *> Pending;
+  for (const Write &W : C.Writes)
+    if (W.IsCertain && !W.IsInitial)
+      Pending.push_back(W.At);
+  while (!Pending.empty()) {
+    const Node &At = *Pending.pop_back_val();
+    const Function &F = P.functionOf(At);
+    Writes[&F].push_back(&At);
+    if (!runsOnEveryCall(At, F) || !Writers.insert(&F).second)
+      continue;
+    // A launch only queues the kernel, and a pointer may lead elsewhere too.
+    for (const Node *Call : Flow.callersOf(F))
+      if (!Call->is(Op::Launch) &&
+          Call->detail<CallKind>() == CallKind::Direct &&
+          llvm::all_of(Flow.calleesOf(*Call), [&](const Function *Callee) {
+            return Writers.contains(Callee);
+          }))
+        Pending.push_back(Call);
+  }
+  return Writes;
+}
+
+bool isOverwrittenBeforeUse(const Cell &C, const Program &P,
+                            const ValueFlow &Flow) {
+  const Cell &Root = C.root();
+  auto IsInitial = [](const Write &W) { return W.IsInitial; };
+  if (C.Escaped || !isNumber(C.Repr) || Root.Kind != Cell::Origin::Variable ||
+      llvm::none_of(C.Writes, IsInitial) || llvm::all_of(C.Writes, IsInitial))
+    return false;
+  const Events Writes = certainWrites(C, P, Flow);
+  if (Writes.empty())
+    return false;
+
+  // A read that no write precedes in its own function is a read by its callers.
+  llvm::DenseSet<const Function *> Exposed;
+  llvm::SmallVector<const Node *> Pending(C.Reads.begin(), C.Reads.end());
+  while (!Pending.empty()) {
+    const Node &Read = *Pending.pop_back_val();
+    const Function &F = P.functionOf(Read);
+    if (!F.has(Function::Unstructured) &&
+        llvm::any_of(entriesOf(Writes, &F),
+                     [&](const Node *W) { return dominates(*W, Read); }))
+      continue;
+    if (F.Symbol == Root.Owner || Flow.callersOf(F).empty() ||
+        Flow.hasUnseenCallers(F))
+      return false;
+    if (Exposed.insert(&F).second)
+      llvm::append_range(Pending, Flow.callersOf(F));
+  }
+  return true;
+}
+
+} // namespace kerf

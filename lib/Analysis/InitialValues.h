@@ -1,0 +1,16 @@
+// Proves that a variable's initial value is overwritten before anything reads
+// it, on every path from the start of the variable's life.
+
+#ifndef KERF_LIB_ANALYSIS_INITIALVALUES_H
+#define KERF_LIB_ANALYSIS_INITIALVALUES_H
+
+#include "lib/Analysis/ValueFlow.h"
+
+namespace kerf {
+
+bool isOverwrittenBeforeUse(const Cell &C, const Program &P,
+                            const ValueFlow &Flow);
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_INITIALVALUES_H
