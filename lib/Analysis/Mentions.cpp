@@ -28,7 +28,7 @@ Mentions::Mentions(const Program &P) : P(P) {
     FunctionsAt[placeOf(F)].push_back(&F);
     for (const Node &N : F.Nodes) {
       if (N.is(Op::Variable) || N.is(Op::Field) || N.is(Op::Member) ||
-          N.is(Op::Declare) || N.is(Op::FunctionAddress))
+          N.is(Op::Declare) || N.is(Op::FunctionAddress) || N.is(Op::Closure))
         Nodes[N.Ref].push_back(&N);
       if (N.is(Op::Variable) && !isOnlyRead(N))
         Modified.insert(N.Ref);
@@ -61,6 +61,11 @@ std::vector<const Node *> Mentions::ofTwins(const Variable &V) const {
   for (const Variable *Twin : twinsOf(V))
     llvm::append_range(All, of(Twin->Symbol));
   return All;
+}
+
+const Node *Mentions::closureOf(const Function &F) const {
+  const llvm::ArrayRef<const Node *> Makers = of(F.Closure);
+  return Makers.empty() ? nullptr : Makers.front();
 }
 
 const Node *Mentions::definitionOf(Id Symbol, const Node &Use) const {

@@ -24,6 +24,9 @@ public:
     return of(F.Symbol);
   }
 
+  /// The expression that makes the lambda \p F; null for any other function.
+  const Node *closureOf(const Function &F) const;
+
   /// All that the same text declares, itself included.
   llvm::SmallVector<const Variable *, 2> twinsOf(const Variable &V) const;
   llvm::SmallVector<const Function *, 2> twinsOf(const Function &F) const;

@@ -301,6 +301,8 @@ Function describeFunction(const FunctionDecl &F, Symbols &Names,
     setIf(Out.Flags, Function::Virtual, Method->isVirtual());
     setIf(Out.Flags, Function::CalledImplicitly, isCalledImplicitly(*Method));
     collectOverridden(*Method, Names, Out.Overrides);
+    if (Out.has(Function::Lambda))
+      Out.Closure = Names.linkName(*Method->getParent());
   }
   return Out;
 }

@@ -323,6 +323,7 @@ void Lowering::closure(const LambdaExpr &E) {
     Unit.use(*E.getCallOperator());
   }
   const Open Closure = open(Op::Closure, E);
+  Closure->Ref = Unit.Names.linkName(*E.getLambdaClass());
   for (const LambdaCapture &Capture : E.captures()) {
     const auto *V = Capture.capturesVariable()
                         ? dyn_cast<VarDecl>(Capture.getCapturedVar())

@@ -108,6 +108,8 @@ struct Function {
   /// What a file that only declares it calls it. Two programs may define one
   /// link name differently.
   Id LinkName = 0;
+  /// For a lambda, the Ref of the Closure node that makes it.
+  Id Closure = 0;
   std::string Name;
   uint16_t Flags = 0;
   uint8_t Targets = 0;

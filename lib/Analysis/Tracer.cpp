@@ -1,0 +1,344 @@
+#include "lib/Analysis/Tracer.h"
+#include "lib/Model/Hash.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace kerf {
+
+using Owner = Object::Owner;
+
+bool Object::overlaps(const Object &Other) const {
+  auto IsWithin = [](const Object *Inner, const Object *Outer) {
+    while (Inner && Inner != Outer)
+      Inner = Inner->Parent;
+    return Inner != nullptr;
+  };
+  return IsWithin(this, &Other) || IsWithin(&Other, this);
+}
+
+const Variable *Object::named() const {
+  return Declared ? Declared : Holder;
+}
+
+Tracer::Tracer(const Analyses &A, const Function &Root, Target RunsOn,
+               bool IsKernel)
+    : A(A), RunsOn(RunsOn), Launched(IsKernel) {
+  // What a launch hands a kernel by reference is that kernel's own copy.
+  for (const Id Symbol : Root.Parameters) {
+    const Variable &Parameter = *A.P.variable(Symbol);
+    const bool IsThis = Root.has(Function::Method) && Symbol == Root.Parameters[0];
+    if (IsKernel && (IsThis || Parameter.has(Variable::Reference)))
+      set(variable(Symbol),
+          {.Target = &object(hashOf(Symbol, "referent"),
+                             {.Belongs = Owner::Thread})});
+  }
+  GaveUp = Root.has(Function::Unstructured) || Root.has(Function::Damaged);
+  Frames.push_back({&Root, &object(hashOf("result"), {}), true, 0});
+  value(Root.body(), /*IsUsed=*/false);
+}
+
+Linear Tracer::valueAt(const Sweep &S, const Node &Expression) {
+  const llvm::SaveAndRestore Quiet(IsMuted, true);
+  Now = S.AtEntry;
+  return value(Expression).Value;
+}
+
+Linear Tracer::valueAt(const Sweep &S, const Variable &V) {
+  const llvm::SaveAndRestore Quiet(IsMuted, true);
+  Now = S.AtEntry;
+  const Node Like{.Repr = Scalar::Int64, .Type = V.Type};
+  Symbolic Address{.Target = &variable(V.Symbol)};
+  if (V.has(Variable::Reference))
+    Address = contentsOf(Now, *Address.Target, Scalar::Pointer);
+  return load(Address, Like).Value;
+}
+
+Linear Tracer::fresh(Traits Is) {
+  Is.Since = ++Clock;
+  const auto Serial = static_cast<unsigned>(Unknowns.size());
+  return Linear::of(Unknowns.emplace_back(Unknown{Serial, Is}));
+}
+
+Linear Tracer::named(uint64_t Key, Traits Is) {
+  const Unknown *&Known = UnknownsByKey[Key];
+  if (!Known) {
+    const auto Serial = static_cast<unsigned>(Unknowns.size());
+    Known = &Unknowns.emplace_back(Unknown{Serial, Is});
+  }
+  return Linear::of(*Known);
+}
+
+Symbolic Tracer::asValueOf(const Linear &Identity, Scalar Repr) {
+  if (Repr != Scalar::Pointer)
+    return {Identity};
+  return {.Target = &object(hashOf(Identity.hash(), "pointee"),
+                            {.Is = traitsOf(Identity)})};
+}
+
+Symbolic Tracer::anything(const Node &N) {
+  return asValueOf(fresh({.VariesByThread = Launched != 0}), N.Repr);
+}
+
+Object &Tracer::object(uint64_t Key, const Object &Like) {
+  Object *&Known = ObjectsByKey[Key];
+  if (!Known) {
+    Known = &Objects.emplace_back(Like);
+    Known->Serial = Objects.size() - 1;
+    DeclaredAt.push_back(0);
+  }
+  return *Known;
+}
+
+static std::optional<Linear> lengthOf(const Variable *V) {
+  if (!V || V->Length == 0 || V->Length == Variable::UnknownLength)
+    return std::nullopt;
+  return Linear::of(V->Length);
+}
+
+Object &Tracer::variable(Id Symbol) {
+  const Variable *V = A.P.variable(Symbol);
+  Owner Belongs = Owner::World;
+  if (V && V->Space >= Memory::Shared)
+    Belongs = Owner::Block;
+  else if (V && V->Kind != Storage::Static && !V->has(Variable::Unstable))
+    Belongs = Owner::Thread;
+  // All names of the dynamic shared memory begin at the same address.
+  const bool IsDynamic = V && V->Space == Memory::DynamicShared;
+  return object(IsDynamic ? hashOf("dynamic") : Symbol,
+                {.Belongs = Belongs, .Declared = V, .Extent = lengthOf(V)});
+}
+
+Object &Tracer::field(Object &Of, Id Field) {
+  const Variable *V = A.P.variable(Field);
+  const size_t Known = Objects.size();
+  Object &Part = object(hashOf(Of.Serial, Field), {.Belongs = Of.Belongs,
+                                                   .Parent = &Of,
+                                                   .Declared = V,
+                                                   .Extent = lengthOf(V),
+                                                   .Is = Of.Is,
+                                                   .Escaped = Of.Escaped});
+  if (Objects.size() != Known)
+    Of.Fields.push_back(&Part);
+  return Part;
+}
+
+Object &Tracer::temporary(const Node &N) {
+  Object &Made = object(hashOf(reinterpret_cast<uintptr_t>(&N), "temporary"),
+                        {.Belongs = Owner::Thread});
+  DeclaredAt[Made.Serial] = ++Clock;
+  return Made;
+}
+
+/// The value of a thread's scalar; for all else, a stamp of the contents. What
+/// was never set itself derives from the last change of the object around it.
+Symbolic Tracer::contentsOf(const TraceState &In, const Object &O,
+                            Scalar Repr) {
+  if (const auto Found = In.Contents.find(O.Serial); Found != In.Contents.end())
+    return Repr == Scalar::Pointer && !Found->second.Target
+               ? asValueOf(Found->second.Value, Repr)
+               : Found->second;
+  const Linear Outer =
+      O.Parent ? contentsOf(In, *O.Parent, Scalar::Record).Value : Linear();
+  return asValueOf(named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer)), Repr);
+}
+
+void Tracer::set(Object &O, const Symbolic &Value) {
+  if (Changing)
+    Changing->push_back(O.Serial);
+  Now.Contents[O.Serial] = Value;
+}
+
+void Tracer::note(Action Does, const Symbolic &Address, const Node &At) {
+  if (IsMuted || Changing || !Now.IsReachable)
+    return;
+  const Object *Root = Address.Target;
+  while (Root->Parent)
+    Root = Root->Parent;
+  Event &Added = Result.Events.emplace_back(
+      Event{Does, Address.Target, {}, &At, Now.Path, DeclaredAt[Root->Serial]});
+  if (Address.IsElement)
+    Added.Index = Address.Value;
+}
+
+void Tracer::noteOther(const Node &At, unsigned Scope) {
+  if (!IsMuted && !Changing && Now.IsReachable)
+    Result.Events.push_back({.At = &At, .Path = Now.Path, .Scope = Scope});
+}
+
+Symbolic Tracer::load(const Symbolic &Address, const Node &At) {
+  const Object &O = *Address.Target;
+  const bool IsOwnScalar = O.Belongs == Owner::Thread && !Address.IsElement;
+  if (!IsOwnScalar || O.Extent)
+    note(Action::Read, Address, At);
+  if (O.Escaped || At.has(Node::Volatile) || Address.IsInside)
+    return asValueOf(
+        fresh({.VariesByThread = Launched != 0, .IsData = !IsOwnScalar}),
+        At.Repr);
+  if (IsOwnScalar)
+    return contentsOf(Now, O, At.Repr);
+
+  // Two reads agree if nothing that may be this memory changed between them.
+  Linear Stamp = contentsOf(Now, O, Scalar::None).Value;
+  if (O.Belongs == Owner::World)
+    for (const uint64_t Kind : {uint64_t(At.Type), uint64_t(0)})
+      Stamp = Stamp + contentsOf(Now, object(hashOf("any", Kind), {}),
+                                 Scalar::None)
+                          .Value;
+  Traits Is = traitsOf(Stamp);
+  Is.add(traitsOf(Address.Value));
+  Is.add(O.Is);
+  Is.IsData = true;
+  Is.IsGeometry = false;
+  return asValueOf(
+      named(hashOf(O.Serial, Stamp.hash(), Address.Value.hash(), At.Type), Is),
+      At.Repr);
+}
+
+void Tracer::clobber(Object &O) {
+  set(O, {fresh({.VariesByThread = Launched != 0})});
+  for (Object *Part : O.Fields)
+    clobber(*Part);
+}
+
+void Tracer::store(const Symbolic &Address, const Symbolic &Value,
+                   const Node &At, Action Does) {
+  Object &O = *Address.Target;
+  note(Does, Address, At);
+  // The lambda keeps the old value, under the same name.
+  if (O.IsCapturedByCopy)
+    escape(Address, At);
+  if (O.Belongs == Owner::Thread && !Address.IsElement && !O.Escaped) {
+    if (Value.Target && !Value.Target->named())
+      Value.Target->Holder = O.Declared;
+    return set(O, Value);
+  }
+  escape(Value, At);
+  clobber(O);
+  const bool IsTyped = At.Repr != Scalar::Record && At.Repr != Scalar::None &&
+                       bitWidth(At.Repr) != 8 && !At.is(Op::Copy) &&
+                       !At.is(Op::Fill);
+  if (O.Belongs == Owner::World)
+    clobber(object(hashOf("any", IsTyped ? At.Type : 0), {}));
+}
+
+void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
+  Object &Target = *To.Target, &Source = *From.Target;
+  const bool IsOwn = Target.Belongs == Owner::Thread && !To.IsElement &&
+                     Source.Belongs == Owner::Thread && !From.IsElement &&
+                     !Source.Escaped && !Target.Escaped;
+  if (!IsOwn) {
+    lend(From, At);
+    store(To, load(From, At), At);
+    for (Object *Part : Target.Fields)
+      clobber(*Part);
+    return;
+  }
+  note(Action::Read, From, At);
+  store(To, contentsOf(Now, Source, Scalar::Record), At);
+  const Record *Class = A.P.record(At.Type);
+  if (!Class) {
+    for (Object *Part : Target.Fields)
+      clobber(*Part);
+    return;
+  }
+  for (const Variable &Field : Class->Fields) {
+    const Node Like{.Repr = Field.Repr, .Type = Field.Type, .Text = At.Text};
+    Object &Into = field(Target, Field.Symbol);
+    Object &Part = field(Source, Field.Symbol);
+    if (Field.Repr == Scalar::Record && Field.Length == 0) {
+      const llvm::SaveAndRestore Quiet(IsMuted, true);
+      copy({.Target = &Into}, {.Target = &Part}, Like);
+    } else {
+      set(Into, contentsOf(Now, Part, Field.Repr));
+    }
+  }
+}
+
+/// Unseen code reads the object, and may keep the addresses that it holds.
+void Tracer::lend(const Symbolic &Value, const Node &At) {
+  if (!Value.Target)
+    return;
+  if (const auto Held = Now.Contents.find(Value.Target->Serial);
+      Held != Now.Contents.end())
+    escape(Symbolic(Held->second), At);
+  for (Object *Part : Value.Target->Fields)
+    lend({.Target = Part}, At);
+}
+
+void Tracer::escape(const Symbolic &Value, const Node &At) {
+  Object *O = Value.Target;
+  if (!O || O->Belongs == Owner::World || std::exchange(O->Escaped, true))
+    return;
+  // This holds for the whole trace, even if it is found on a trial run.
+  Result.Events.push_back({Action::Escape, O, {}, &At, Now.Path});
+  if (const auto Held = Now.Contents.find(O->Serial); Held != Now.Contents.end())
+    escape(Symbolic(Held->second), At);
+  for (Object *Part : O->Fields)
+    escape({.Target = Part}, At);
+}
+
+/// After a barrier, all threads of a block see the same memory.
+void Tracer::synchronize() {
+  for (const auto &[Serial, Held] : Now.Contents)
+    if (Objects[Serial].Belongs != Owner::Thread &&
+        traitsOf(Held.Value).VariesByThread)
+      set(Objects[Serial], {fresh({})});
+}
+
+Symbolic
+Tracer::mergeValues(llvm::ArrayRef<std::pair<Symbolic, const Fact *>> Each,
+                    const Fact *Base, const Node &At) {
+  const Symbolic &First = Each.front().first;
+  if (llvm::all_of(Each, [&](const auto &One) { return One.first == First; }))
+    return First;
+  Traits Is;
+  bool IsOneTarget = true;
+  for (const auto &[Value, Path] : Each) {
+    Is.add(traitsOf(Value.Value));
+    for (const Fact *F = Path; F && F != Base; F = F->Previous)
+      Is.VariesByThread |= F->VariesByThread;
+    IsOneTarget &= Value.Target == First.Target && !Value.IsInside;
+  }
+  const Linear Merged = fresh(Is);
+  if (!IsOneTarget) {
+    for (const auto &One : Each)
+      escape(One.first, At);
+    return {Merged};
+  }
+  // This is what finds a minimum, however it is written.
+  for (const auto &[Limit, Unused] : Each)
+    if (llvm::all_of(Each, [&](const auto &One) {
+          return isAtMost(One.first.Value, Limit.Value, One.second);
+        }))
+      Unknowns.back().Limits.push_back(Limit.Value);
+  return {Merged, First.Target, First.Target != nullptr};
+}
+
+void Tracer::merge(Exits States, const Fact *Base, const Node &At) {
+  llvm::erase_if(States, [](const TraceState &S) { return !S.IsReachable; });
+  if (States.size() <= 1) {
+    if (States.empty())
+      Now.IsReachable = false;
+    else
+      Now = std::move(States.front());
+    return;
+  }
+  TraceState Merged{.Path = Base};
+  for (const TraceState &S : States)
+    for (const auto &[Serial, Held] : S.Contents) {
+      ++Effort;
+      if (Merged.Contents.contains(Serial))
+        continue;
+      // A variable that one path has not set is out of scope, or undefined.
+      const Object &O = Objects[Serial];
+      llvm::SmallVector<std::pair<Symbolic, const Fact *>, 2> Each;
+      for (const TraceState &Other : States)
+        if (Other.Contents.contains(Serial) || O.Parent || !DeclaredAt[Serial])
+          Each.emplace_back(
+              contentsOf(Other, O, Held.Target ? Scalar::Pointer : Scalar::None),
+              Other.Path);
+      Merged.Contents[Serial] = mergeValues(Each, Base, At);
+    }
+  Now = std::move(Merged);
+}
+
+} // namespace kerf

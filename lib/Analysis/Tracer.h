@@ -1,0 +1,127 @@
+// Makes a trace by running a function on symbols: both arms of a branch are
+// run and merged, and a loop's body is run once for all of its trips.
+//
+// Tracer.cpp has the memory, TraceExpression.cpp and TraceStatement.cpp the
+// nodes.
+
+#ifndef KERF_LIB_ANALYSIS_TRACER_H
+#define KERF_LIB_ANALYSIS_TRACER_H
+
+#include "lib/Analysis/Analyses.h"
+#include "lib/Analysis/Trace.h"
+#include <deque>
+
+namespace kerf {
+
+class Tracer {
+public:
+  /// \p Root is a kernel, or else a host function whose launches are followed.
+  Tracer(const Analyses &A, const Function &Root, Target RunsOn, bool IsKernel);
+
+  /// Null if the code is too large, unstructured or damaged.
+  const Trace *trace() const { return GaveUp ? nullptr : &Result; }
+  /// What a pure expression, or a variable, yields on entry to \p S.
+  Linear valueAt(const Sweep &S, const Node &Expression);
+  Linear valueAt(const Sweep &S, const Variable &V);
+
+private:
+  using Action = Event::Action;
+
+  /// The states in which control leaves a function, a loop or a trip.
+  using Exits = std::vector<TraceState>;
+  struct Frame {
+    const Function *Body;
+    Object *Returned;
+    bool IsResultUsed;
+    unsigned Began;
+    Exits Returns;
+  };
+  struct Breakable {
+    bool IsLoop;
+    unsigned Began;
+    Exits Leaving;
+  };
+
+  // Unknowns, objects and their contents.
+  Linear fresh(Traits Is);
+  /// The same unknown for the same \p Key.
+  Linear named(uint64_t Key, Traits Is);
+  Symbolic anything(const Node &N);
+  Symbolic asValueOf(const Linear &Identity, Scalar Repr);
+  Object &object(uint64_t Key, const Object &Like);
+  Object &variable(Id Symbol);
+  Object &field(Object &Of, Id Field);
+  Object &temporary(const Node &N);
+  Symbolic contentsOf(const TraceState &In, const Object &O, Scalar Repr);
+  void set(Object &O, const Symbolic &Value);
+  void note(Action Does, const Symbolic &Address, const Node &At);
+  void noteOther(const Node &At, unsigned Scope = 0);
+  Symbolic load(const Symbolic &Address, const Node &At);
+  void store(const Symbolic &Address, const Symbolic &Value, const Node &At,
+             Action Does = Action::Write);
+  void copy(const Symbolic &To, const Symbolic &From, const Node &At);
+  void clobber(Object &O);
+  void escape(const Symbolic &Value, const Node &At);
+  void lend(const Symbolic &Value, const Node &At);
+  void synchronize();
+  Symbolic mergeValues(llvm::ArrayRef<std::pair<Symbolic, const Fact *>> Each,
+                       const Fact *Base, const Node &At);
+  void merge(Exits States, const Fact *Base, const Node &At);
+
+  // Expressions.
+  Symbolic value(const Node &N, bool IsUsed = true);
+  Symbolic place(const Node &N);
+  Symbolic advance(Symbolic Pointer, const Linear &Steps, TypeId Unit);
+  Symbolic binary(const Node &N);
+  Linear arithmetic(Operator O, const Linear &Left, const Linear &Right);
+  Symbolic pure(const Node &N);
+  Symbolic select(const Node &N);
+  Symbolic assign(const Node &N, bool IsUsed);
+  Symbolic atomic(const Node &N, bool IsUsed);
+  Symbolic allocate(const Node &N);
+  Symbolic opaque(const Node &N);
+  void initialize(const Symbolic &To, const Node &N);
+  void transfer(const Node &N);
+  void touchRange(const Node &N, const Symbolic &Start, Action Does);
+
+  // Statements and calls.
+  void assume(const Node &Condition, bool Outcome, const Traits &Is);
+  Traits test(const Node &Condition);
+  void branch(const Node &N);
+  void cases(const Node &N);
+  void loop(const Node &N);
+  void runTrip(const Node &N, const Fact *Base);
+  void forget(const std::vector<unsigned> &Changed, const TraceState &After,
+              const Node &At);
+  void jump(const Node &N);
+  Symbolic call(const Node &N, bool IsUsed, const Symbolic &Constructed = {});
+
+  const Analyses &A;
+  Target RunsOn;
+  Trace Result;
+  TraceState Now;
+  std::deque<Unknown> Unknowns;
+  std::deque<Object> Objects;
+  std::deque<Fact> Facts;
+  llvm::DenseMap<uint64_t, const Unknown *> UnknownsByKey;
+  llvm::DenseMap<uint64_t, Object *> ObjectsByKey;
+  /// The moment at which each object was last declared, by serial number.
+  std::vector<unsigned> DeclaredAt;
+  /// The operands of the comparisons that were last evaluated.
+  llvm::DenseMap<const Node *, std::pair<Linear, Linear>> Compared;
+  std::vector<Frame> Frames;
+  std::vector<Breakable> Breakables;
+  std::vector<const Node *> Calls;
+  /// While a loop is tried out, the serial numbers of what it changes.
+  std::vector<unsigned> *Changing = nullptr;
+  bool IsMuted = false;
+  unsigned Clock = 1;
+  /// The moment at which the running kernel was launched; 0 on the host.
+  unsigned Launched = 0;
+  size_t Effort = 0;
+  bool GaveUp = false;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_TRACER_H

@@ -1,0 +1,56 @@
+// Finds the loops and fills that run to a capacity although only the part below
+// a count is observed, in every context in which they run.
+
+#ifndef KERF_LIB_ANALYSIS_WIDESWEEPS_H
+#define KERF_LIB_ANALYSIS_WIDESWEEPS_H
+
+#include "lib/Analysis/Analyses.h"
+
+namespace kerf {
+
+/// The count, as it can be written where the bound is.
+struct CountText {
+  /// One of these two is set.
+  const Variable *Name = nullptr;
+  const Node *Expression = nullptr;
+  /// To be added to it.
+  int64_t Offset = 0;
+  Scalar Repr = Scalar::None;
+  /// It reads memory that the code so far only reads under further conditions.
+  bool IsSpeculative = false;
+};
+
+struct BufferAccess {
+  const Node *At = nullptr;
+  /// Null for an effect that a guard skips.
+  const Variable *Buffer = nullptr;
+};
+
+struct WideSweep {
+  /// The Loop or Fill.
+  const Node *Sweep = nullptr;
+  /// The expression that sets its bound: its own, or an argument of the helper
+  /// that it is in. Null for a fill of a whole buffer.
+  const Node *Bound = nullptr;
+  /// The Loop, Fill or call that Bound is a part of.
+  const Node *Site = nullptr;
+  std::optional<int64_t> Capacity;
+  CountText Count;
+  /// Count is not in reach at Site, but only further up the calls.
+  bool IsCountOutOfReach = false;
+  /// The count is proved not to exceed the old bound.
+  bool IsWithinBound = false;
+  llvm::SmallVector<const Variable *, 2> Buffers;
+  std::vector<BufferAccess> Proved;
+  std::vector<BufferAccess> Assumed;
+  /// The functions whose callers, all of them, the proof has followed.
+  std::vector<const Function *> LeansOnCallersOf;
+  /// The functions that were traced from.
+  std::vector<const Function *> Roots;
+};
+
+std::vector<WideSweep> findWideSweeps(const Analyses &A);
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_WIDESWEEPS_H
