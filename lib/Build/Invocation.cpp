@@ -265,11 +265,8 @@ private:
     case OptionsFile:
       readOptionsFile(Value);
       break;
-    case Code:
-      if (Value.contains("lto_"))
-        Result.DeviceLinkTimeOptimization = true;
-      [[fallthrough]];
     case Architecture:
+      Result.DeviceLinkTimeOptimization |= Value.contains("lto_");
       Result.Architectures.push_back(Value.str());
       break;
     case Relocatable:

@@ -23,7 +23,6 @@ struct NvccOption {
     HostCompiler,
     OptionsFile,
     Architecture,
-    Code,
     Relocatable,
     RelocatableObject,
     LinkTimeOptimization,

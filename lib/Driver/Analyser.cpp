@@ -63,10 +63,10 @@ static StringSet<> realSources(const Build &TheBuild) {
 }
 
 Analyser::Analyser(const Build &TheBuild, const Project &Tree,
-                   const AnalysisOptions &Options, CheckRunner RunChecks,
-                   Spill Store, raw_ostream &Log)
-    : TheBuild(TheBuild), Tree(Tree), Options(Options), RunChecks(RunChecks),
-      Store(std::move(Store)), Log(Log) {}
+                   AnalysisOptions Options, CheckRunner RunChecks, Spill Store,
+                   raw_ostream &Log)
+    : TheBuild(TheBuild), Tree(Tree), Options(std::move(Options)),
+      RunChecks(RunChecks), Store(std::move(Store)), Log(Log) {}
 
 Expected<ParsedJob> Analyser::receive(const ChildResult &Result) {
   if (Result.How == ChildResult::Ending::Crashed)
@@ -137,7 +137,9 @@ Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
 
   Result.Selected = select(
       RunChecks(*Linked, [&](StringRef Path) { return Files.textOf(Path); }),
-      {Tree, Result.Files, realSources(TheBuild), Options.Advice}, Files);
+      {Tree, Result.Files, realSources(TheBuild), Options.Advice,
+       Options.Excludes},
+      Files);
   return Result;
 }
 

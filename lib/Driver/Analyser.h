@@ -11,6 +11,7 @@
 #include "lib/Edit/Project.h"
 #include "lib/Edit/Replace.h"
 #include "lib/Model/Program.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace kerf {
 
@@ -21,13 +22,13 @@ using CheckRunner =
 struct AnalysisOptions {
   ChildLimits Limits;
   bool Advice = false;
+  std::vector<llvm::GlobPattern> Excludes;
 };
 
 class Analyser {
 public:
-  Analyser(const Build &TheBuild, const Project &Tree,
-           const AnalysisOptions &Options, CheckRunner RunChecks, Spill Store,
-           llvm::raw_ostream &Log);
+  Analyser(const Build &TheBuild, const Project &Tree, AnalysisOptions Options,
+           CheckRunner RunChecks, Spill Store, llvm::raw_ostream &Log);
 
   llvm::Expected<Analysis> analyse(const Draft &Files);
   /// \p Before, brought up to date with \p Files by parsing \p Jobs again.

@@ -1,4 +1,5 @@
 #include "lib/Driver/Check.h"
+#include "lib/Build/Selection.h"
 #include "lib/Driver/Verdict.h"
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
@@ -58,11 +59,14 @@ static Expected<FixState> analyseAndFix(const Build &TheBuild,
                                         const CheckOptions &Options,
                                         CheckRunner RunChecks,
                                         raw_ostream &Log) {
+  auto Excludes = parseGlobs(Options.Build.Excludes, "--exclude");
+  if (!Excludes)
+    return Excludes.takeError();
   Expected<Spill> Store = Spill::create();
   if (!Store)
     return Store.takeError();
-  Analyser Engine(TheBuild, Tree, Options.Analysis, RunChecks,
-                  std::move(*Store), Log);
+  Analyser Engine(TheBuild, Tree, {Options.Limits, Options.Advice, *Excludes},
+                  RunChecks, std::move(*Store), Log);
   FixState State;
   if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
     return Failure;

@@ -17,7 +17,8 @@ enum class OutputFormat { Text, Json, Patch };
 struct CheckOptions {
   /// Its Root may be empty or relative, as the command line has it.
   BuildOptions Build;
-  AnalysisOptions Analysis;
+  ChildLimits Limits;
+  bool Advice = false;
   FixLevel Fixes = FixLevel::None;
   /// With Patch, the fixes are printed and not written.
   OutputFormat Format = OutputFormat::Text;

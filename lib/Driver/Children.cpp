@@ -1,13 +1,13 @@
 #include "lib/Driver/Children.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
-#include "llvm/Support/thread.h"
 #include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <list>
+#include <optional>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -22,8 +22,6 @@ using Ending = kerf::ChildResult::Ending;
 namespace kerf {
 namespace {
 
-/// Generated code nests deeply, and only the pages that are used cost memory.
-constexpr unsigned TaskStackSize = 256 << 20;
 constexpr int PollMilliseconds = 200;
 
 /// A running task. Its output comes through a pipe, whose end is the task's.
@@ -104,7 +102,7 @@ static Error systemError(StringRef Action) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
   raw_fd_ostream OS(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
-  thread(std::optional(TaskStackSize), [&] { OS << Task(Index); }).join();
+  OS << Task(Index);
   // The parent's buffers and exit handlers are not ours to run.
   _exit(OS.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);
 }

@@ -1,4 +1,5 @@
 #include "lib/Driver/Select.h"
+#include "lib/Build/Selection.h"
 #include "lib/Driver/NoLint.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
@@ -73,6 +74,8 @@ static void keepFixInProject(Finding &Found, const Scope &Wanted,
     if (!Wanted.Tree.contains(Path))
       return refuseFix(Found, Change.Range,
                        "this file is outside the project, which --root sets");
+    if (isExcluded(Path, Wanted.Excludes, Wanted.Tree.Root))
+      return refuseFix(Found, Change.Range, "--exclude matches this file");
     if (!inProject(Path, Wanted) && Files.exists(Path))
       return refuseFix(Found, Change.Range, "this file is a system header");
   }
@@ -83,6 +86,8 @@ Selection select(std::vector<Finding> All, const Scope &Wanted,
   Selection Result;
   NoLint Comments(Files, Wanted.Tree);
   for (Finding &Found : sortedAndUnique(std::move(All))) {
+    if (isExcluded(Found.Where.File, Wanted.Excludes, Wanted.Tree.Root))
+      continue;
     const bool Hidden = Found.Severity == Level::Advice && !Wanted.Advice;
     if (!concernsUser(Found, Wanted)) {
       if (!Hidden && Wanted.NonSystemFiles.contains(Found.Where.File))

@@ -8,6 +8,7 @@
 #include "lib/Edit/Draft.h"
 #include "lib/Edit/Project.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/GlobPattern.h"
 
 namespace kerf {
 
@@ -18,6 +19,8 @@ struct Scope {
   /// The jobs' own source files, which count wherever they lie.
   llvm::StringSet<> Sources;
   bool Advice = false;
+  /// Files that are neither reported on nor edited.
+  llvm::ArrayRef<llvm::GlobPattern> Excludes;
 };
 
 Selection select(std::vector<Finding> All, const Scope &Wanted,

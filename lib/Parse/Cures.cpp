@@ -124,9 +124,53 @@ void Cures::finish() {
     SharedRestorer(HiddenShared).TraverseAST(Semantics.getASTContext());
 }
 
+using FunctionsByName =
+    llvm::DenseMap<DeclarationName, SmallVector<const FunctionDecl *>>;
+
+static void collectUserFunctions(const DeclContext &Scope,
+                                 const SourceManager &Sources,
+                                 FunctionsByName &Functions) {
+  for (const Decl *Member : Scope.decls()) {
+    if (Member->isImplicit() || Sources.isInSystemHeader(Member->getLocation()))
+      continue;
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(Member))
+      Member = Template->getTemplatedDecl();
+    if (const FunctionDecl *Function = Member->getAsFunction())
+      Functions[Function->getDeclName()].push_back(Function);
+    else if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(Member))
+      collectUserFunctions(*cast<DeclContext>(Member), Sources, Functions);
+  }
+}
+
+/// To nvcc, a definition without attributes defines the __device__ function
+/// declared before it. Clang takes it for an overload, often without an error.
+static bool definesDeviceFunction(const FunctionDecl &Plain,
+                                  const FunctionDecl &Declared) {
+  return Plain.isThisDeclarationADefinition() && !Declared.isDefined() &&
+         !Plain.hasAttr<CUDAHostAttr>() && !Plain.hasAttr<CUDADeviceAttr>() &&
+         Declared.hasAttr<CUDADeviceAttr>() &&
+         Plain.getDeclContext()->getRedeclContext()->Equals(
+             Declared.getDeclContext()->getRedeclContext()) &&
+         ASTContext::hasSameType(Plain.getType(), Declared.getType());
+}
+
+void Cures::joinSplitDefinitions(Prescription &Next) const {
+  FunctionsByName Functions;
+  collectUserFunctions(*Semantics.getASTContext().getTranslationUnitDecl(),
+                       Semantics.getSourceManager(), Functions);
+  for (const auto &Namesakes : llvm::make_second_range(Functions))
+    for (const FunctionDecl *Declared : Namesakes)
+      for (const FunctionDecl *Plain : Namesakes)
+        if (definesDeviceFunction(*Plain, *Declared))
+          Next.HostDevice.insert({placeOf(Declared->getLocation()),
+                                  placeOf(Plain->getLocation())});
+}
+
 Prescription Cures::prescribe(ArrayRef<ParseError> Errors) const {
   const SourceManager &Sources = Semantics.getSourceManager();
   Prescription Next = Needed;
+  if (Semantics.getLangOpts().CUDA)
+    joinSplitDefinitions(Next);
   for (const ParseError &Error : Errors) {
     if (Error.Loc.isInvalid() || Sources.isInSystemHeader(Error.Loc))
       continue;

@@ -17,7 +17,7 @@ struct Prescription {
   /// A file's name and an offset, which hold from one attempt to the next.
   using Place = std::pair<std::string, unsigned>;
 
-  /// The names of functions that are __host__ __device__ in some of their
+  /// The names of functions that have CUDA's attributes in some of their
   /// declarations only.
   std::set<Place> HostDevice;
   /// The __shared__ of variables that Clang refuses as such, for instance
@@ -46,6 +46,7 @@ private:
   void allowCallAcrossSides(const clang::Token &Tok);
   void forceHostDevice(const clang::Token &Tok);
   void hideShared(clang::Token &Tok);
+  void joinSplitDefinitions(Prescription &Next) const;
   [[nodiscard]] Prescription::Place placeOf(clang::SourceLocation Loc) const;
 
   clang::Sema &Semantics;

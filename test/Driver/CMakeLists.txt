@@ -1,4 +1,2 @@
-if(TARGET kerfBuild AND TARGET kerfModel)
 kerf_unit_test(DriverTests ChildrenTest.cpp FixLoopTest.cpp SelectTest.cpp
   LINKS kerfDriver)
-endif()

@@ -31,7 +31,8 @@ protected:
   }
 
   std::vector<std::string> messages(std::vector<Finding> All) {
-    Result = select(std::move(All), {Tree, Parsed, Sources, Advice}, Draft());
+    Result = select(std::move(All), {Tree, Parsed, Sources, Advice, Excludes},
+                    Draft());
     std::vector<std::string> Messages;
     for (const Finding &Found : Result.Findings)
       Messages.push_back(Found.Message);
@@ -42,6 +43,7 @@ protected:
   StringMap<ParsedFile> Parsed;
   StringSet<> Sources;
   bool Advice = false;
+  std::vector<GlobPattern> Excludes;
   Selection Result;
 };
 
@@ -92,6 +94,14 @@ TEST_F(SelectTest, RefusesAnEditOutsideTheProjectWithItsPlace) {
   }
   messages({fixable(insert("new.h", 0, "x"))});
   EXPECT_TRUE(Result.Findings[0].Remedy);
+}
+
+TEST_F(SelectTest, KeepsOutOfExcludedFiles) {
+  Excludes = {cantFail(GlobPattern::create("*.h"))};
+  messages({fixable(insert("new.h", 0, "x"))});
+  EXPECT_THAT(Result.Findings[0].Notes[0].Message, HasSubstr("--exclude"));
+  Excludes = {cantFail(GlobPattern::create("a.cu"))};
+  EXPECT_THAT(messages({at("one")}), IsEmpty());
 }
 
 TEST_F(SelectTest, HonoursEachFormOfNoLint) {

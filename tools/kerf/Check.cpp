@@ -90,12 +90,12 @@ static BuildOptions readBuild(const ArgList &Args) {
 
 static Expected<CheckOptions> readOptions(const ArgList &Args) {
   CheckOptions Options;
-  if (Error Failure = readLimits(Args).moveInto(Options.Analysis.Limits))
+  if (Error Failure = readLimits(Args).moveInto(Options.Limits))
     return Failure;
   if (Error Failure = readFormat(Args).moveInto(Options.Format))
     return Failure;
   Options.Build = readBuild(Args);
-  Options.Analysis.Advice = Args.hasArg(OPT_Advice);
+  Options.Advice = Args.hasArg(OPT_Advice);
   Options.Fixes = readFixLevel(Args);
   Options.AllowUnparsed = Args.hasArg(OPT_AllowUnparsed);
   return Options;

@@ -3,6 +3,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
+#include <algorithm>
+#include <sys/resource.h>
 
 using namespace llvm;
 using namespace kerf;
@@ -54,7 +56,19 @@ static Error flushOutput() {
   return Error::success();
 }
 
+/// Generated code nests deeply, and so do the walks over it. Child processes
+/// inherit the limit.
+static void raiseStackLimit() {
+  constexpr rlim_t Wanted = 100 << 20;
+  rlimit Stack;
+  if (getrlimit(RLIMIT_STACK, &Stack) != 0 || Stack.rlim_cur >= Wanted)
+    return;
+  Stack.rlim_cur = std::min(Wanted, Stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &Stack);
+}
+
 int main(int Count, const char **Values) {
+  raiseStackLimit();
   ExitCode Code = ExitCode::Incomplete;
   Error Failure = dispatch(ArrayRef(Values, Count).drop_front()).moveInto(Code);
   Failure = joinErrors(std::move(Failure), flushOutput());

@@ -1,0 +1,9 @@
+kerf_unit_test(BuildTests
+  BuildLogTest.cpp
+  InvocationTest.cpp
+  LoadBuildTest.cpp
+  NvccOptionsTest.cpp
+  LINKS kerfBuild)
+
+set_property(SOURCE NvccOptionsTest.cpp PROPERTY COMPILE_DEFINITIONS
+  KERF_CUDA_PATH="${KERF_CUDA_PATH}")

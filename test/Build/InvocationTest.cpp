@@ -1,0 +1,88 @@
+#include "lib/Build/Invocation.h"
+#include "lib/Build/Architecture.h"
+#include "lib/Build/Files.h"
+#include <gmock/gmock.h>
+
+using namespace kerf;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+static Invocation parse(llvm::StringRef Line) {
+  return parseInvocation(
+      {.Directory = "/top", .Arguments = splitArguments(Line)});
+}
+
+static Language languageIn(llvm::StringRef Line) {
+  return parse(Line).Sources.at(0).Lang;
+}
+
+TEST(Invocation, ValuesAreNotTakenForFiles) {
+  Invocation Call =
+      parse("nvcc -Xcudafe --diag_suppress=1 --threads 4 -MT x.cu "
+            "-Xptxas -v --diag-suppress 20 -c a.cu -o out/a.o");
+  ASSERT_EQ(Call.Sources.size(), 1U);
+  EXPECT_EQ(Call.Sources[0].Path, "/top/a.cu");
+  EXPECT_EQ(Call.Output, "/top/out/a.o");
+  EXPECT_THAT(Call.Objects, IsEmpty());
+  EXPECT_THAT(Call.UnknownOptions, IsEmpty());
+}
+
+TEST(Invocation, FindsOptionsWithinOptions) {
+  EXPECT_THAT(parse(R"(nvcc -Xcompiler=-DA,-O2,-Werror --compiler-options
+                       '-DB -fPIC' -Xcompiler ,\"-DC\" -Xcompiler -include
+                       -Xcompiler x.h -isystem=inc -DD,E=1 -Wp,-UF a.cu)")
+                  .Flags,
+              ElementsAre("-DA", "-O2", "-DB", "-DC", "-includex.h",
+                          "-isysteminc", "-DD", "-DE=1", "-UF"));
+}
+
+TEST(Invocation, SeesThroughLaunchersAndWrappers) {
+  EXPECT_EQ(parse("A=1 env B=2 ccache /x/nvcc a.cu").Kind, Tool::Nvcc);
+  EXPECT_EQ(parse("x86_64-linux-gnu-g++-12 a.cc").Kind, Tool::Host);
+  EXPECT_EQ(languageIn("nvcc -c a.cc"), Language::Cxx);
+  EXPECT_EQ(languageIn("nvcc -c a.cc -x cu"), Language::Cuda);
+  EXPECT_EQ(languageIn("nvcc_wrapper -Werror a.cc"), Language::Cuda);
+  EXPECT_EQ(languageIn("nvcc_wrapper --host-only a.cc"), Language::Cxx);
+  EXPECT_EQ(languageIn("mpicxx -extended-lambda -arch=sm_80 a.cc"),
+            Language::Cuda);
+  EXPECT_EQ(languageIn("kokkos_launch_compiler nvcc_wrapper g++ g++ "
+                       "-DKOKKOS_DEPENDENCE a.cc"),
+            Language::Cuda);
+  EXPECT_EQ(languageIn("kokkos_launch_compiler nvcc_wrapper g++ g++ a.cc"),
+            Language::Cxx);
+  EXPECT_EQ(languageIn("clang++ -x cuda a.cc"), Language::Cuda);
+  EXPECT_EQ(languageIn("hipcc a.cc"), Language::Foreign);
+}
+
+TEST(Invocation, DropsWhatOnlyGccHasWithoutAWord) {
+  Invocation Call = parse("g++ -fipa-pta -fno-gnu-unique -Wlogical-op -DA=1,2 "
+                          "--param max-inline-insns=9 --wibble=3 a.cc");
+  EXPECT_THAT(Call.Flags, ElementsAre("-DA=1,2"));
+  EXPECT_THAT(Call.UnknownOptions, ElementsAre("--wibble"));
+}
+
+TEST(Invocation, KnowsSeparateCompilation) {
+  EXPECT_TRUE(parse("nvcc -dc a.cu").RelocatableDeviceCode);
+  EXPECT_TRUE(parse("nvcc -rdc true a.cu").RelocatableDeviceCode);
+  EXPECT_FALSE(parse("nvcc -rdc=true -rdc=false a.cu").RelocatableDeviceCode);
+  EXPECT_FALSE(parse("nvcc -dc a.cu").DeviceLinkTimeOptimization);
+  for (const char *Lto :
+       {"nvcc -dlto", "nvcc -gencode arch=compute_80,code=[lto_80]",
+        "nvcc -arch=lto_80"})
+    EXPECT_TRUE(parse(Lto).DeviceLinkTimeOptimization) << Lto;
+}
+
+TEST(Architecture, IsTheNewestThatIsSupported) {
+  auto Chosen = [](llvm::StringRef Line, unsigned Cuda) {
+    return nearestSupported(*newestArchitecture(parse(Line).Architectures),
+                            Cuda)
+        .name();
+  };
+  EXPECT_EQ(
+      Chosen("nvcc -gencode arch=compute_90a,code=sm_90a -arch sm_80", 13),
+      "sm_90a");
+  EXPECT_EQ(Chosen("nvcc -arch=sm_35", 13), "sm_75");
+  EXPECT_EQ(Chosen("nvcc -arch=sm_35", 12), "sm_50");
+  EXPECT_EQ(Chosen("nvcc -arch=sm_100f", 13), "sm_100");
+  EXPECT_EQ(Chosen("clang++ --cuda-gpu-arch=sm_86", 13), "sm_86");
+}

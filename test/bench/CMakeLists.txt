@@ -1,0 +1,5 @@
+foreach(name LinkTime PrintCommands)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE kerfChecks kerfDriver)
+  target_precompile_headers(${name} REUSE_FROM kerfSupportHeaders)
+endforeach()
