@@ -1,3 +1,1 @@
-if(TARGET kerfChecks)
-  add_subdirectory(kerf)
-endif()
+add_subdirectory(kerf)

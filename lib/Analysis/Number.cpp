@@ -13,6 +13,13 @@ double Number::asDouble() const {
                         : static_cast<double>(Bits);
 }
 
+llvm::StringRef typeNameOf(Scalar Type) {
+  static constexpr llvm::StringLiteral Names[] = {
+      "bool", "signed char", "short", "int", "long", "unsigned char",
+      "unsigned short", "unsigned", "unsigned long", "float", "double"};
+  return Names[static_cast<int>(Type) - static_cast<int>(Scalar::Bool)];
+}
+
 std::string Number::str() const {
   if (Repr == Scalar::Bool)
     return Bits ? "true" : "false";

@@ -4,6 +4,7 @@
 #define KERF_LIB_ANALYSIS_NUMBER_H
 
 #include "lib/Model/Node.h"
+#include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
 
@@ -24,6 +25,9 @@ struct Number {
   std::string str() const;
   bool operator==(const Number &) const = default;
 };
+
+/// How C++ spells a type that holds just those numbers.
+llvm::StringRef typeNameOf(Scalar Type);
 
 /// Each gives nothing where the result is undefined or not a number.
 std::optional<Number> convert(Number Value, Scalar To);

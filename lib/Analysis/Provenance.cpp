@@ -17,6 +17,27 @@ llvm::SmallVector<const Cell *, 2> cellsCopiedBy(const Analyses &A,
   return Results;
 }
 
+llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A, const Variable &V) {
+  llvm::SmallVector<const Cell *> Cells;
+  for (const Variable *Twin : A.Uses.twinsOf(V)) {
+    const Cell *Own = A.Flow.cellOf(*Twin);
+    if (Twin->Kind == Storage::Field)
+      llvm::append_range(Cells, A.Flow.cellsOfField(*Twin));
+    else if (Own && Twin->has(Variable::Reference) && !Own->Held.Varies)
+      llvm::append_range(Cells, Own->Held.Targets);
+    else if (Own)
+      Cells.push_back(Own);
+  }
+  llvm::erase_if(Cells, [&](const Cell *C) {
+    const llvm::ArrayRef<const Function *> Owners = A.P.bodies(C->root().Owner);
+    const bool NeverRuns = V.Kind == Storage::Parameter && !Owners.empty() &&
+        C->Declared && C->Declared->NameText == V.NameText &&
+        A.Flow.callersOf(*Owners[0]).empty() && !A.Flow.hasUnseenCallers(*Owners[0]);
+    return C->Held.isEmpty() || NeverRuns;
+  });
+  return Cells;
+}
+
 static void addOperands(const Analyses &A, const Node &Computation,
                         llvm::SetVector<const Cell *> &Operands) {
   for (const Node &N : Computation.subtree())

@@ -283,7 +283,7 @@ void Tracer::touchRange(const Node &N, const Symbolic &Start, Action Does) {
   }
   Sweep Pass{&N, Calls, Now, ++Clock, Result.Events.size()};
   const Linear Counter = fresh({.VariesByThread = true});
-  const llvm::SaveAndRestore Inside(
+  const llvm::SaveAndRestore<const Fact *> Inside(
       Now.Path, &Facts.emplace_back(
                     Fact{Now.Path, Counter - *Count + 1, N.findChild(2)}));
   note(Does, {Counter, &Target, true}, N);

@@ -5,8 +5,8 @@
 
 namespace kerf {
 
-Linker::Linker(const Build &TheBuild)
-    : TheBuild(TheBuild), Added(TheBuild.Jobs.size()) {
+Linker::Linker(const Build &TheBuild, PathTest IsInProject)
+ : TheBuild(TheBuild), IsInProject(std::move(IsInProject)), Added(TheBuild.Jobs.size()) {
   for (const CompileJob &Job : TheBuild.Jobs)
     Result.Units.emplace_back().CallsAcrossFiles =
         Job.RelocatableDeviceCode && !Job.DeviceLinkTimeOptimization;
@@ -22,7 +22,7 @@ FileId Linker::numberOf(const FileSummary &File) {
   const auto [Entry, IsNew] =
       FileIds.try_emplace(File.Path, Result.Files.size() + 1);
   if (IsNew)
-    Result.Files.push_back({File.Path, File.Hash});
+    Result.Files.push_back({File.Path, File.Hash, !IsInProject || IsInProject(File.Path)});
   return Entry->second;
 }
 
@@ -116,6 +116,15 @@ llvm::Error Linker::add(unsigned Job, llvm::StringRef Bytes) {
   return llvm::Error::success();
 }
 
+bool Linker::isProjects(Span Text) const {
+  return Text && Result.file(Text.File).IsInProject;
+}
+
+/// Only for the project's own names: a library brings its definitions along.
+static void openFor(llvm::StringRef Undefined, const Function &User, Resolver &Names) {
+  Names.open(User.Jobs, ("no file that was analysed defines '" + Undefined + "'").str());
+}
+
 void Linker::bindVariable(Node &Use, const Function &In, Resolver &Names) {
   const auto Found = Statics.find(Use.Ref);
   const Variable *Declared =
@@ -124,7 +133,9 @@ void Linker::bindVariable(Node &Use, const Function &In, Resolver &Names) {
       Declared->Space == Memory::DynamicShared)
     return;
   const llvm::SmallVector<Id> Meant =
-      Names.resolve(Use.Ref, In.Jobs, Declared->Name);
+      Names.resolve(Use.Ref, In.Jobs);
+  if (Meant.empty() && isProjects(Declared->NameText))
+    openFor(Declared->Name, In, Names);
   // Writes through a name that is bound to none of them would be lost.
   for (const Id Symbol : Meant)
     Statics[Symbol].Value->Flags |=
@@ -149,7 +160,8 @@ void Linker::bind() {
   llvm::DenseMap<Id, llvm::StringRef> DeclaredNames;
   for (auto &[Key, Known] : Declarations) {
     const Id Declares = Key.first;
-    DeclaredNames[Declares] = Known.Value.Name;
+    if (isProjects(Known.Value.NameText))
+ DeclaredNames[Declares] = Known.Value.Name;
     llvm::SmallVector<Id> Symbols = Names.candidates(Declares, Known.Jobs);
     if (Symbols.empty())
       Symbols.push_back(Declares);
@@ -172,7 +184,9 @@ void Linker::bind() {
         Names.open(F.Jobs, "the program loads code at run time");
       } else if (NamesFunction && !Defined.contains(N.Ref)) {
         const llvm::SmallVector<Id> Meant =
-            Names.resolve(N.Ref, F.Jobs, DeclaredNames.lookup(N.Ref));
+            Names.resolve(N.Ref, F.Jobs);
+if (Meant.empty() && DeclaredNames.contains(N.Ref))
+  openFor(DeclaredNames[N.Ref], F, Names);
         if (Meant.size() == 1)
           N.Ref = Meant.front();
       }

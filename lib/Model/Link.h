@@ -15,7 +15,10 @@ class Resolver;
 
 class Linker {
 public:
-  explicit Linker(const Build &TheBuild);
+  using PathTest = std::function<bool(llvm::StringRef)>;
+
+  /// Without \p IsInProject, every file but the system's headers is.
+  explicit Linker(const Build &TheBuild, PathTest IsInProject = nullptr);
 
   /// Jobs are added in order. One that is never added opens the programs that it may belong to.
   llvm::Error add(unsigned Job, llvm::StringRef Bytes);
@@ -35,10 +38,12 @@ private:
   void addRecord(Record R);
   void addMacroUse(const MacroUse &Use);
   void bind();
+  bool isProjects(Span Text) const;
   void bindVariable(Node &Use, const Function &In, Resolver &Names);
   void index();
 
   const Build &TheBuild;
+  PathTest IsInProject;
   Program Result;
   std::vector<bool> Added;
   llvm::StringMap<FileId> FileIds;

@@ -57,8 +57,13 @@ void Lowering::value(const Expr &Written) {
   else
     unfoldedValue(E);
   fold(E, Start);
-  if (!isDefaulted(Written))
-    setText(Out.Nodes[Start], Written.getSourceRange());
+  if (isDefaulted(Written))
+    return;
+  // The parentheses that a macro puts around its argument are not the user's.
+  const SourceRange Bare = Written.IgnoreParenImpCasts()->getSourceRange();
+  const bool IsArgument = Written.getBeginLoc().isMacroID() &&
+      !Unit.Places.exact(Written.getSourceRange()) && Unit.Places.exact(Bare);
+  setText(Out.Nodes[Start], IsArgument ? Bare : Written.getSourceRange());
 }
 
 void Lowering::load(const Expr &E) {

@@ -31,6 +31,7 @@ entriesOf(const Map &Entries, const typename Map::key_type &Key) {
 struct SourceFile {
   std::string Path;
   uint64_t Hash = 0;
+  bool IsInProject = false;
   /// The jobs that read it.
   std::vector<unsigned> Jobs;
   /// The conditional branches that no job took.

@@ -1,4 +1,5 @@
 #include "lib/Model/Resolve.h"
+#include "lib/Model/Program.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
@@ -49,14 +50,9 @@ llvm::SmallVector<Id> Resolver::candidates(Id LinkName, Jobs From) const {
   return Linked.empty() ? All : Linked;
 }
 
-llvm::SmallVector<Id> Resolver::resolve(Id LinkName, Jobs From,
-                                        llvm::StringRef Name) {
+llvm::SmallVector<Id> Resolver::resolve(Id LinkName, Jobs From) {
   llvm::SmallVector<Id> Meant = candidates(LinkName, From);
-  if (Meant.empty()) {
-    open(From, ("no file that was analysed defines '" + Name + "'").str());
-    return Meant;
-  }
-  for (const Definition &D : Definitions[LinkName])
+  for (const Definition &D : entriesOf(Definitions, LinkName))
     if (llvm::is_contained(Meant, D.Symbol))
       for (const unsigned Job : llvm::concat<const unsigned>(From, D.In))
         Programs.join(From.front(), Job);

@@ -26,7 +26,7 @@ public:
   /// The symbols that \p LinkName may stand for in \p From.
   llvm::SmallVector<Id> candidates(Id LinkName, Jobs From) const;
   /// The same for a name that is used, which ties those jobs together.
-  llvm::SmallVector<Id> resolve(Id LinkName, Jobs From, llvm::StringRef Name);
+  llvm::SmallVector<Id> resolve(Id LinkName, Jobs From);
   void open(Jobs Opened, const std::string &Reason);
 
   /// For each job; empty if its world is closed.

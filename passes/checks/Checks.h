@@ -10,12 +10,17 @@
 
 namespace kerf {
 
-class CheckContext;
+class Reporter;
+struct Workspace;
+
+void checkNoinlineDeviceCall(const Workspace &W, Reporter &Out);
+void checkRuntimeConstant(const Workspace &W, Reporter &Out);
+void checkWideLoopBound(const Workspace &W, Reporter &Out);
 
 struct CheckInfo {
   llvm::StringRef Name;
   llvm::StringRef Summary;
-  std::vector<Finding> (*Run)(const CheckContext &);
+  void (*Run)(const Workspace &, Reporter &);
 };
 
 llvm::ArrayRef<CheckInfo> allChecks();

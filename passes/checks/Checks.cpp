@@ -1,0 +1,35 @@
+#include "passes/checks/Checks.h"
+#include "passes/checks/Reporter.h"
+
+namespace kerf {
+
+llvm::ArrayRef<CheckInfo> allChecks() {
+  static constexpr CheckInfo All[] = {
+      {"kerf-runtime-constant",
+       "a value that is always the same, yet reaches a kernel at run time",
+       checkRuntimeConstant},
+      {"kerf-wide-loop-bound",
+       "a loop or fill over a capacity, where only a count is used",
+       checkWideLoopBound},
+      {"kerf-noinline-device-call",
+       "a call in hot device code that cannot be inlined",
+       checkNoinlineDeviceCall},
+  };
+  return All;
+}
+
+std::vector<Finding>
+runChecks(const Program &P, llvm::function_ref<bool(llvm::StringRef)> Enabled,
+          llvm::function_ref<llvm::StringRef(llvm::StringRef)> TextOf) {
+  const Workspace W(P, TextOf);
+  std::vector<Finding> All;
+  for (const CheckInfo &Check : allChecks())
+    if (Enabled(Check.Name)) {
+      Reporter Out(Check.Name, W.Source);
+      Check.Run(W, Out);
+      llvm::append_range(All, std::move(Out).findings());
+    }
+  return All;
+}
+
+} // namespace kerf

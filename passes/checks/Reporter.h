@@ -1,0 +1,35 @@
+// How a check says what it has found.
+
+#ifndef KERF_PASSES_CHECKS_REPORTER_H
+#define KERF_PASSES_CHECKS_REPORTER_H
+
+#include "lib/Report/Finding.h"
+#include "passes/rewrites/Workspace.h"
+
+namespace kerf {
+
+/// All but `report` add to the last finding. What has no place in the user's
+/// files is left out.
+class Reporter {
+public:
+  Reporter(llvm::StringRef Check, const SourceText &Source)
+      : Check(Check), Source(Source) {}
+
+  void report(Level Severity, Span Where, const llvm::Twine &Message);
+  void note(Span Where, const llvm::Twine &Message);
+  void alsoSilencedAt(Span Where);
+  /// Where there is no fix, a last note gives \p Advice.
+  void fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice);
+
+  std::vector<Finding> findings() && { return std::move(Findings); }
+
+private:
+  llvm::StringRef Check;
+  const SourceText &Source;
+  std::vector<Finding> Findings;
+  Span Last;
+};
+
+} // namespace kerf
+
+#endif // KERF_PASSES_CHECKS_REPORTER_H

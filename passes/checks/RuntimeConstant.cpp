@@ -1,0 +1,146 @@
+// kerf-runtime-constant: a value that is always the same reaches a kernel at
+// run time, where folding it would save work.
+
+#include "lib/Analysis/CostlyConstants.h"
+#include "lib/Analysis/Provenance.h"
+#include "passes/checks/Checks.h"
+#include "passes/checks/Reporter.h"
+#include "passes/rewrites/MakeConstant.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static StringRef roleOf(Cost Kind) {
+  switch (Kind) {
+  case Cost::Divisor:
+    return "a divisor";
+  case Cost::Modulus:
+    return "a modulus";
+  case Cost::LocalSubscript:
+    return "the subscript of a local array";
+  case Cost::TripCount:
+    return "a trip count";
+  case Cost::BranchInLoop:
+    return "a condition in a loop";
+  case Cost::Stride:
+    return "an index stride";
+  }
+  llvm_unreachable("unknown cost");
+}
+
+/// Whether the carrier holds the value in every object, instance and build.
+static bool isEverywhere(const Workspace &W, const Arrival &Source) {
+  return Source.Carrier &&
+         all_of(cellsCarriedBy(W, *Source.Carrier), [&](const Cell *C) {
+           return C->Held.Constant == Source.Value;
+         });
+}
+
+static std::optional<Number> numberReadBy(const Workspace &W, const Node &Read) {
+  if (isNumber(Read.Repr))
+    return W.Flow.constantOf(Read);
+  const auto Cells = W.Flow.targetsOf(Read);
+  const bool Agree = !Cells.empty() && all_of(Cells, [&](const Cell *C) {
+    return C->Held.Constant == Cells[0]->Held.Constant;
+  });
+  return Agree ? Cells[0]->Held.Constant : std::nullopt;
+}
+
+/// \p Source's read in each twin of its function; none if they do not agree.
+static std::vector<const Node *> twinsOfRead(const Workspace &W,
+                                             const Arrival &Source) {
+  const Node &Read = *Source.Read;
+  std::vector<const Node *> All;
+  for (const Function *Twin : W.Uses.twinsOf(W.P.functionOf(Read)))
+    for (const Node &N : Twin->Nodes)
+      if (N.Kind == Read.Kind && N.Text == Read.Text && N.Size == Read.Size &&
+          N.Repr == Read.Repr && (Read.isSpelled() || &N == &Read))
+        All.push_back(&N);
+  if (Source.Carrier && any_of(All, [&](const Node *N) {
+        return numberReadBy(W, *N) != Source.Value;
+      }))
+    return {};
+  return All;
+}
+
+static void noteOrigin(const Workspace &W, ArrayRef<Handover> Way,
+                       const Arrival &Source, Reporter &Out) {
+  for (const auto &[At, Into] : Way) {
+    const std::string Name = Into ? quoted(Into->Name) : "the result";
+    if (At == Way.front().At)
+      Out.note(At->Text, formatv("{0} gets the value {1} here", Name, Source.Value.str()));
+    else if (At->is(Op::Launch) || (Into && Into->Kind == Storage::Parameter))
+      Out.note(At->Text, "it is passed to " + Name + " here");
+    else
+      Out.note(At->Text, "it is copied to " + Name + " here");
+  }
+}
+
+static void noteUses(ArrayRef<const CostlyUse *> Uses, Reporter &Out) {
+  constexpr size_t MostShown = 4;
+  for (const auto &[At, Into] : Uses.front()->Source.Way)
+    if (Into)
+      Out.note(At->is(Op::Declare) ? Into->NameText : At->Text,
+               formatv("it goes into '{0}' here", Into->Name));
+  std::set<Span> Shown;
+  for (const CostlyUse *Use : Uses)
+    if (Shown.size() < MostShown && Shown.insert(Use->Use->Text).second)
+      Out.note(Use->Use->Text, "it is " + roleOf(Use->Kind) + " here");
+}
+
+/// \p Uses have one carrier and value, and the dearest comes first.
+static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
+                   Reporter &Out) {
+  const CostlyUse &Dearest = *Uses.front();
+  const Arrival &Source = Dearest.Source;
+  RuntimeConstant Found{Source.Carrier, Source.Value, isEverywhere(W, Source)};
+  std::set<const Node *> Met;
+  for (const CostlyUse *Use : Uses)
+    if (Met.insert(Use->Source.Read).second)
+      append_range(Found.Reads, twinsOfRead(W, Use->Source));
+  const std::vector<Handover> Way =
+      Source.Carrier ? wayTo(W, *Source.Cells.front()) : std::vector<Handover>();
+  // What nothing ever sets is most likely set by code that is not in sight.
+  if (Found.Reads.empty() ||
+      (Source.Carrier && (Way.empty() || Way.front().At->is(Op::Zero))))
+    return;
+
+  const Span FirstRead = std::ranges::min(Found.Reads, {}, &Node::Text)->Text;
+  const bool IsAtDeclaration = Found.IsEverywhere && Source.Carrier->NameText;
+  Out.report(Level::Warning, IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
+             formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
+                     Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
+                     Source.Value.str(), Dearest.In.describe(), roleOf(Dearest.Kind)));
+  noteOrigin(W, Way, Source, Out);
+  noteUses(Uses, Out);
+  Out.fixOr(makeConstant(W, Found),
+            "define it once as a constexpr, and use that both here and where "
+            "the value is chosen");
+}
+
+void checkRuntimeConstant(const Workspace &W, Reporter &Out) {
+  std::vector<CostlyUse> Uses = findCostlyConstants(W);
+  std::ranges::stable_sort(Uses, {}, [](const CostlyUse &Use) {
+    return std::pair(Use.Kind, Use.Use->Text);
+  });
+  // One finding stands for what one fix mends: a declaration, the reads in one
+  // function of a field that varies elsewhere, or a file's uses of the warp size.
+  std::map<std::tuple<Span, Span, uint64_t>, std::vector<const CostlyUse *>> Groups;
+  DenseMap<const Variable *, bool> Everywhere;
+  for (const CostlyUse &Use : Uses) {
+    const auto &[Carrier, Cells, Value, Read, Way, Product] = Use.Source;
+    const auto [Entry, IsNew] = Everywhere.try_emplace(Carrier);
+    if (IsNew)
+      Entry->second = isEverywhere(W, Use.Source);
+    const Span Within = !Carrier        ? Span{Read->Text.File}
+                        : Entry->second ? Span()
+                                        : W.P.functionOf(*Read).NameText;
+    Groups[{Carrier ? Carrier->NameText : Span(), Within, Value.Bits}].push_back(&Use);
+  }
+  for (const auto &Group : make_second_range(Groups))
+    report(W, Group, Out);
+}
+
+} // namespace kerf

@@ -1,0 +1,107 @@
+#include "passes/rewrites/Assumptions.h"
+#include "lib/Model/Hash.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+void leanOnName(StringRef Name, function_ref<bool(Span)> IsInScope,
+                FixBuilder &Out) {
+  const ArrayRef<Span> Uses = Out.W.Source.unseenUsesOf(Name);
+  const Span *Use = find_if(Uses, IsInScope);
+  if (Use == Uses.end())
+    return;
+  Out.assume(formatv("the use of '{0}' at {1}:{2}, in a branch that this build "
+                     "does not compile, agrees with the change",
+                     Name, sys::path::filename(Out.W.P.file(Use->File).Path),
+                     Out.W.Source.of({Use->File, 0, Use->Begin}).count('\n') + 1));
+}
+
+/// Whether some job reads both files.
+static bool areReadTogether(const Program &P, FileId One, FileId Other) {
+  return any_of(P.file(One).Jobs, [&](unsigned Job) {
+    return P.unit(Job).IncludedAt.contains(Other);
+  });
+}
+
+static bool isHeader(const Program &P, FileId File) {
+  return any_of(P.file(File).Jobs, [&](unsigned Job) {
+    return static_cast<bool>(P.unit(Job).IncludedAt.lookup(File));
+  });
+}
+
+/// For a name outside any function. \p Harm is what unseen code might do to it.
+static void leanOnGlobal(StringRef Name, Span Declared, bool IsExternal,
+                         bool IsShared, const Twine &Harm, FixBuilder &Out) {
+  const Program &P = Out.W.P;
+  if (!Declared)
+    return;
+  Out.addSubject(hashOf(Declared.File, Declared.Begin));
+  leanOnName(
+      Name,
+      [&](Span Use) {
+        return IsExternal || areReadTogether(P, Declared.File, Use.File);
+      },
+      Out);
+  for (const unsigned Job : P.file(Declared.File).Jobs) {
+    const Unit &Seen = P.unit(Job);
+    if (Seen.HasDamagedCode)
+      Out.assume("the code that kerf could not read does not bear on the change");
+    if (!Seen.OpenBecause.empty() && (IsExternal || IsShared))
+      return Out.assume("no code beyond the analysed files " + Harm + " (" +
+                        Seen.OpenBecause + ")");
+  }
+}
+
+void leanOnCallsOf(const Function &F, FixBuilder &Out) {
+  const Program &P = Out.W.P;
+  const ArrayRef<Declaration> Declarations = P.declarations(F);
+  if (F.has(Function::Lambda) || Declarations.empty() || !F.NameText)
+    return;
+  // Other files can only use a template or an inline function by including it.
+  const bool IsLinked = F.has(Function::External) && !F.has(Function::Inline);
+  const bool IsShared = any_of(Declarations, [&](const Declaration &D) {
+    return D.NameText && isHeader(P, D.NameText.File);
+  });
+  // A functor is run by its class's name.
+  const StringRef Name = StringRef(Declarations.front().Name).starts_with("operator()")
+                             ? F.Name
+                             : Declarations.front().Name;
+  leanOnGlobal(Name, F.NameText, IsLinked, IsShared, "calls " + quoted(F.Name),
+               Out);
+}
+
+void leanOnUsesOf(const Variable &V, FixBuilder &Out) {
+  const Program &P = Out.W.P;
+  if (!V.NameText || V.Name.empty())
+    return;
+  if (V.Kind == Storage::Field || !V.Owner)
+    return leanOnGlobal(V.Name, V.NameText,
+                        V.has(Variable::External) && !V.has(Variable::Const),
+                        !V.has(Variable::Const) && isHeader(P, V.NameText.File),
+                        "changes " + quoted(V.Name), Out);
+  Out.addSubject(hashOf(V.NameText.File, V.NameText.Begin));
+  for (const Function *Owner : P.bodies(V.Owner)) {
+    const Span Scope = spanning(V.NameText, Owner->body().Text);
+    leanOnName(V.Name, [&](Span Use) { return Scope.contains(Use); }, Out);
+    if (V.Kind == Storage::Parameter)
+      leanOnCallsOf(*Owner, Out);
+  }
+}
+
+void leanOnLayoutAround(const Variable &Field, FixBuilder &Out) {
+  // Unseen code may initialise the class without naming any field.
+  const StringRef Qualifier = StringRef(Field.Qualifier).drop_back(2);
+  const StringRef Class = Qualifier.substr(Qualifier.rfind(':') + 1);
+  Out.addSubject(Field.Owner);
+  leanOnName(
+      Class,
+      [&](Span Use) {
+        return areReadTogether(Out.W.P, Field.NameText.File, Use.File);
+      },
+      Out);
+}
+
+} // namespace kerf

@@ -1,0 +1,64 @@
+// Collects the edits of one fix, in any order, and tidies the commas, lines and
+// includes around them. An edit inside text that is replaced goes with it.
+
+#ifndef KERF_PASSES_REWRITES_FIXBUILDER_H
+#define KERF_PASSES_REWRITES_FIXBUILDER_H
+
+#include "passes/rewrites/Workspace.h"
+
+namespace kerf {
+
+class FixBuilder {
+public:
+  explicit FixBuilder(const Workspace &W) : W(W) {}
+
+  /// An empty span inserts. The same edit may be asked for many times.
+  void replace(Span Text, const llvm::Twine &With);
+  /// Gives way to any other edit of the same text.
+  void replaceByDefault(Span Text, const llvm::Twine &With);
+  /// Removes \p Text and the blanks after it.
+  void removeWords(Span Text);
+  /// Removes an item of a list, and one comma or the colon before the list.
+  void removeItem(Span Item);
+  /// \p Statement includes its semicolon.
+  void removeStatement(Span Statement);
+  void insertBefore(Span Statement, const llvm::Twine &Another);
+  /// \p Header is in quotes or angle brackets.
+  void include(FileId File, llvm::StringRef Header);
+  void createFile(std::string Path, std::string Text);
+
+  /// Whether \p Text will be gone.
+  bool removes(Span Text) const;
+
+  /// \p What completes "this assumes that".
+  void assume(const llvm::Twine &What);
+  /// See Fix::Subjects.
+  void addSubject(uint64_t Subject) { Result.Subjects.push_back(Subject); }
+
+  Fix finish(const llvm::Twine &Description) &&;
+
+  const Workspace &W;
+
+private:
+  struct StatementEdit {
+    std::vector<std::string> Before;
+    bool IsRemoved = false;
+  };
+
+  void finishItems();
+  void finishItem(Span Items);
+  void finishStatement(Span Statement, const StatementEdit &Change);
+  void finishIncludes();
+  Span withBlanksAfter(Span Text) const;
+
+  std::vector<std::pair<Span, std::string>> Edits;
+  std::map<Span, std::string> Defaults;
+  std::set<Span> Items;
+  std::map<Span, StatementEdit> Statements;
+  std::set<std::pair<FileId, std::string>> Includes;
+  Fix Result;
+};
+
+} // namespace kerf
+
+#endif // KERF_PASSES_REWRITES_FIXBUILDER_H

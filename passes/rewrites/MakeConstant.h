@@ -1,0 +1,26 @@
+// Lets the compiler know a value that reaches a kernel at run time, by the
+// least intrusive rewrite that works.
+
+#ifndef KERF_PASSES_REWRITES_MAKECONSTANT_H
+#define KERF_PASSES_REWRITES_MAKECONSTANT_H
+
+#include "lib/Analysis/Number.h"
+#include "passes/rewrites/Workspace.h"
+
+namespace kerf {
+
+struct RuntimeConstant {
+  /// Null for the warp size.
+  const Variable *Carrier = nullptr;
+  Number Value;
+  /// Every object that has the carrier holds the value, not just those read.
+  bool IsEverywhere = false;
+  /// The reads in kernels that a constant could take the place of.
+  std::vector<const Node *> Reads;
+};
+
+std::optional<Fix> makeConstant(const Workspace &W, const RuntimeConstant &C);
+
+} // namespace kerf
+
+#endif // KERF_PASSES_REWRITES_MAKECONSTANT_H

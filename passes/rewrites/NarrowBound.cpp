@@ -1,0 +1,173 @@
+#include "passes/rewrites/NarrowBound.h"
+#include "lib/Analysis/Structure.h"
+#include "lib/Model/Hash.h"
+#include "passes/rewrites/Assumptions.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+namespace tok = clang::tok;
+
+namespace kerf {
+namespace {
+
+/// An integer expression that can stand on either side of a comparison.
+struct Operand {
+  std::string Text;
+  Scalar Repr = Scalar::None;
+  /// A constant that is not negative, which compares with any type.
+  bool IsNatural = false;
+
+  std::string as(Scalar Type) const;
+};
+
+} // namespace
+
+/// The type that it has in arithmetic.
+static Scalar promoted(Scalar S) {
+  return bitWidth(S) < bitWidth(Scalar::Int32) ? Scalar::Int32 : S;
+}
+
+static Scalar integerOf(bool Signed, Scalar One, Scalar Other) {
+  if (std::max(bitWidth(One), bitWidth(Other)) > bitWidth(Scalar::Int32))
+    return Signed ? Scalar::Int64 : Scalar::UInt64;
+  return Signed ? Scalar::Int32 : Scalar::UInt32;
+}
+
+std::string Operand::as(Scalar Type) const {
+  if (isSigned(promoted(Repr)) == isSigned(Type) || IsNatural)
+    return Text;
+  return formatv("static_cast<{0}>({1})", typeNameOf(Type), Text);
+}
+
+/// In parentheses if it has an operator that binds less tightly than a sum.
+static std::string operandText(const SourceText &Source, Span Text) {
+  int Depth = 0;
+  for (const RawToken &T : Source.tokensIn(Text)) {
+    Depth += (T.is(tok::l_paren) || T.is(tok::l_square)) -
+             (T.is(tok::r_paren) || T.is(tok::r_square));
+    if (Depth == 0 &&
+        is_contained({tok::question, tok::amp, tok::pipe, tok::caret,
+                      tok::lessless, tok::greatergreater},
+                     T.Kind))
+      return "(" + Source.flattened(Text) + ")";
+  }
+  return Source.flattened(Text);
+}
+
+std::string textOf(const Workspace &W, const CountText &Count) {
+  const std::string Text = Count.Name
+                               ? Count.Name->Name
+                               : operandText(W.Source, Count.Expression->Text);
+  return Count.Offset ? formatv("{0} + {1}", Text, Count.Offset).str() : Text;
+}
+
+static Operand operandOf(const Workspace &W, const Node &N) {
+  return {operandText(W.Source, N.Text), N.unconverted().Repr,
+          N.is(Op::Constant) && Number::of(N).asInteger() >= 0};
+}
+
+/// Adds a test of the count to the loop's own.
+static bool narrowCondition(const WideSweep &Wide, const Operand &Count,
+                            FixBuilder &Out) {
+  const CountedLoop Loop = *asCountedLoop(*Wide.Sweep);
+  if (Wide.Sweep->detail<LoopKind>() == LoopKind::Range ||
+      !Loop.Test->isSpelled() || !Loop.Tested->isSpelled())
+    return false;
+  const Operand Counter = operandOf(Out.W, *Loop.Tested);
+  // The counter fits either type; the count may not fit the counter's.
+  const Scalar Type =
+      integerOf(isSigned(promoted(Count.Repr)), Count.Repr, Counter.Repr);
+  const std::string Test = Counter.as(Type) + " < " + Count.Text;
+  if (Wide.IsWithinBound)
+    Out.replace(Loop.Test->Text, Test);
+  else
+    Out.replace(Loop.Test->Text.start(), Test + " && ");
+  return true;
+}
+
+/// The size of one element of what a fill of bytes writes.
+static std::optional<std::string> elementSizeOf(const Workspace &W,
+                                                const WideSweep &Wide) {
+  const Node &To = Wide.Sweep->child(0).unconverted();
+  const Node &Named = To.Size == 2 ? To.child(0) : To;
+  if (!Named.is(Op::Variable) || !Named.isSpelled() ||
+      W.Source.tokensIn(Named.Text).size() != 1 || Wide.Sweep->Ref == 0)
+    return std::nullopt;
+  return ("sizeof(*" + W.Source.of(Named.Text) + ")").str();
+}
+
+/// Puts the lesser of the count and the bound in the bound's place.
+static bool narrowValue(const WideSweep &Wide, Operand Count, FixBuilder &Out) {
+  const Workspace &W = Out.W;
+  const Node &Bound = *Wide.Bound;
+  // A macro may use its argument for more than the bound.
+  const bool IsShared = any_of(W.P.functionOf(Bound).Nodes, [&](const Node &N) {
+    return N.Text == Bound.Text && N.isSpelled() && !Bound.contains(N) &&
+           !N.contains(Bound);
+  });
+  if (!Bound.isSpelled() || !isPure(Bound) || IsShared)
+    return false;
+  const bool IsReference = Bound.Repr == Scalar::Pointer;
+  Operand Old = operandOf(W, IsReference ? Bound.subtree().back() : Bound);
+  if (Wide.Sweep->has(Node::InBytes) && Wide.Site == Wide.Sweep) {
+    const std::optional<std::string> Size = elementSizeOf(W, Wide);
+    if (!Size)
+      return false;
+    const bool IsSum = Count.Text.find_first_of("+-") != std::string::npos;
+    Count = {(IsSum ? "(" + Count.Text + ")" : Count.Text) + " * " + *Size,
+             Scalar::UInt64};
+  }
+  // A negative count is no range; as an unsigned one, it leaves the old bound.
+  const Scalar Compared = integerOf(false, Count.Repr, Old.Repr);
+  const Scalar Result = promoted(Old.Repr);
+  if (Old.IsNatural && Count.Repr == Scalar::UInt64)
+    Old.Repr = Count.Repr;
+  const std::string Least =
+      formatv("{0} < {1} ? {2} : {3}", Count.as(Compared), Old.as(Compared),
+              Count.Repr == Old.Repr ? Count.Text : Count.as(Result), Old.Text);
+  Out.replace(Bound.Text,
+              Wide.Site->has(Node::InMacro) ? "(" + Least + ")" : Least);
+  return true;
+}
+
+static void addAssumptions(const WideSweep &Wide, StringRef Count,
+                           FixBuilder &Out) {
+  const Workspace &W = Out.W;
+  for (const BufferAccess &Read : Wide.Assumed)
+    Out.assume(formatv("the index of '{0}', which comes from data, is always "
+                       "below '{1}'",
+                       W.Source.flattened(Read.At->Text), Count));
+  if (Wide.Count.IsSpeculative)
+    Out.assume(quoted(Count) + " can be read this early");
+  // The proof has followed each buffer by all the names that it goes by.
+  auto LeanOnLocal = [&](const Variable &V, const Function &In) {
+    const Span Body = In.body().Text;
+    leanOnName(V.Name, [&](Span Use) { return Body.contains(Use); }, Out);
+  };
+  for (const Function *F : concat<const Function *const>(Wide.Roots, Wide.LeansOnCallersOf))
+    for (const Variable &V : F->Variables)
+      if (V.Repr == Scalar::Pointer && V.Kind == Storage::Parameter &&
+          is_contained(Wide.LeansOnCallersOf, F))
+        LeanOnLocal(V, *F);
+  for (const Function *F : Wide.LeansOnCallersOf)
+    leanOnCallsOf(*F, Out);
+  for (const Variable *Buffer : Wide.Buffers)
+    leanOnUsesOf(*Buffer, Out);
+  if (Wide.Count.Name)
+    LeanOnLocal(*Wide.Count.Name, W.P.functionOf(*Wide.Site));
+}
+
+std::optional<Fix> narrowBound(const Workspace &W, const WideSweep &Wide) {
+  if (!Wide.Bound || Wide.IsCountOutOfReach)
+    return std::nullopt;
+  const Operand Count{textOf(W, Wide.Count), Wide.Count.Repr};
+  FixBuilder Out(W);
+  const bool IsOwnLoop = Wide.Site == Wide.Sweep && Wide.Sweep->is(Op::Loop);
+  if (!(IsOwnLoop && narrowCondition(Wide, Count, Out)) &&
+      !narrowValue(Wide, Count, Out))
+    return std::nullopt;
+  addAssumptions(Wide, Count.Text, Out);
+  return std::move(Out).finish("stop at " + quoted(Count.Text));
+}
+
+} // namespace kerf
