@@ -119,9 +119,8 @@ void UseFinder::inspect(const Node &N, Heat Here, Folder &Context) {
   } else if (N.is(Op::Loop)) {
     inspectLoop(N, Context);
   } else if (N.is(Op::If) || N.is(Op::Select) || N.is(Op::Switch)) {
-    const bool IsAssertion =
-        !N.is(Op::Switch) &&
-        (reportsFailure(N.child(1)) || reportsFailure(N.child(2)));
+    const bool IsAssertion = !N.is(Op::Switch) && (reportsFailure(N.child(1)) ||
+                                                   reportsFailure(N.child(2)));
     if (Here.How == Heat::InLoop && !IsAssertion)
       inspectCondition(N.child(0), Context);
   } else if (N.is(Op::Element) ||
@@ -146,9 +145,8 @@ void UseFinder::search(const Function &F, Folder &Context, Heat AtEntry) {
       ++Contexts[&F] > MostContexts)
     return;
   Active.insert(&F);
-  forEachWarmNode(A, F, AtEntry, [&](const Node &N, Heat Here) {
-    inspect(N, Here, Context);
-  });
+  forEachWarmNode(A, F, AtEntry,
+                  [&](const Node &N, Heat Here) { inspect(N, Here, Context); });
   Active.erase(&F);
 }
 

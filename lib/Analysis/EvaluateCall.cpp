@@ -54,9 +54,9 @@ Value Evaluator::invoke(const Node &N, const Value &Constructed) {
   for (const Function *Callee : Targets) {
     if (Callee->Symbol != In->Symbol)
       Called.insert(Callee->Symbol);
-    Results.join(Value::addressOf(Memory.unnamed(
-        Cell::Origin::Temporary, resultKey(*Callee), Callee->Symbol,
-        N.Repr == Scalar::None ? nullptr : &N)));
+    Results.join(Value::addressOf(
+        Memory.unnamed(Cell::Origin::Temporary, resultKey(*Callee),
+                       Callee->Symbol, N.Repr == Scalar::None ? nullptr : &N)));
     if (Memory.IsRecording) {
       Callees[&N].push_back(Callee);
       if (auto &Sites = Callers[Callee->Symbol];

@@ -389,10 +389,10 @@ Value Evaluator::value(const Node &N) {
     return {};
   case Op::Return:
     if (const Node *Result = N.findChild(0))
-      initialize(Value::addressOf(Memory.unnamed(Cell::Origin::Temporary,
-                                                 resultKey(*In), In->Symbol,
-                                                 Result)),
-                 *Result, {.At = &N});
+      initialize(
+          Value::addressOf(Memory.unnamed(Cell::Origin::Temporary,
+                                          resultKey(*In), In->Symbol, Result)),
+          *Result, {.At = &N});
     return {};
   case Op::Call:
   case Op::Launch: {

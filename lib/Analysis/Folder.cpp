@@ -34,7 +34,8 @@ Folder::Folder(Folder &Caller, const Node &Invocation, const Function &Callee)
   if (Callee.has(Function::Lambda))
     Context = Caller.Context;
   const llvm::ArrayRef<Id> Parameters =
-      llvm::ArrayRef(Callee.Parameters).drop_front(Invocation.is(Op::Construct));
+      llvm::ArrayRef(Callee.Parameters)
+          .drop_front(Invocation.is(Op::Construct));
   for (const auto [Symbol, Argument] :
        llvm::zip(Parameters, argumentsOf(Invocation))) {
     const Variable &Parameter = *A.P.variable(Symbol);
@@ -205,8 +206,8 @@ static bool isIndexed(const Node &Place) {
 Folded Folder::foldPlace(const Node &Place, const Node &Read) {
   if (Place.is(Op::Temporary))
     return fold(Place.child(0));
-  const bool IsReferent = Place.is(Op::Element) && Place.Size == 3 &&
-                          Place.child(0).is(Op::Load);
+  const bool IsReferent =
+      Place.is(Op::Element) && Place.Size == 3 && Place.child(0).is(Op::Load);
   const Node &Named = IsReferent ? Place.child(0).child(0) : Place;
   const Variable *V =
       Named.is(Op::Variable) ? A.P.variable(Named.Ref) : nullptr;

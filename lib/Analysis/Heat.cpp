@@ -47,8 +47,8 @@ unsigned Thermometer::ingredientsOf(const Node &N, unsigned Depth) const {
       return ingredientsOf(*Definition, Depth + 1);
     // A parameter is what its first caller passes.
     const Variable *V = A.P.variable(N.Ref);
-    const Cell *C = V && V->Kind == Storage::Parameter ? A.Flow.cellOf(*V)
-                                                       : nullptr;
+    const Cell *C =
+        V && V->Kind == Storage::Parameter ? A.Flow.cellOf(*V) : nullptr;
     if (C && isNumber(C->Repr) && !C->Writes.empty() && C->Writes[0].Stored)
       return C->Writes[0].At->is(Op::Launch) &&
                      !C->Writes[0].Stored->is(Op::ThreadIndex) &&
@@ -69,7 +69,8 @@ unsigned Thermometer::ingredientsOf(const Node &N, unsigned Depth) const {
 
 Thermometer::Odds Thermometer::oddsOfComparison(const Node &Test,
                                                 bool Outcome) const {
-  const bool IndexIsLeft = (ingredientsOf(Test.child(0)) & (Thread | Block)) != 0;
+  const bool IndexIsLeft =
+      (ingredientsOf(Test.child(0)) & (Thread | Block)) != 0;
   const Node &Index = Test.child(IndexIsLeft ? 0 : 1);
   const Node &Limit = Test.child(IndexIsLeft ? 1 : 0);
   const unsigned OfIndex = ingredientsOf(Index);
@@ -84,11 +85,11 @@ Thermometer::Odds Thermometer::oddsOfComparison(const Node &Test,
         (Bare.is(Operator::BitAnd) && Bare.child(1).Ref == 1);
     if (IsCoarse || ingredientsOf(Limit) & (Thread | Data))
       return Odds::Unknown;
-    return (Comparison == Operator::Equal) == Outcome ? Odds::Rare : Odds::Usual;
+    return (Comparison == Operator::Equal) == Outcome ? Odds::Rare
+                                                      : Odds::Usual;
   }
-  const bool IsBelow =
-      (Comparison == Operator::Less || Comparison == Operator::LessEqual) ==
-      Outcome;
+  const bool IsBelow = (Comparison == Operator::Less ||
+                        Comparison == Operator::LessEqual) == Outcome;
   // A small constant sets a few threads apart; any other limit guards the end.
   constexpr uint64_t FewThreads = 4;
   if (Limit.is(Op::Constant) && Limit.Ref <= FewThreads)

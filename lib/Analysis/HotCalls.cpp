@@ -26,8 +26,8 @@ private:
   bool isInOtherFile(const Node &Call, const Function *Callee) const;
   bool isSettledInKernel(const Node &Pointer, size_t Depth,
                          unsigned Steps = 0) const;
-  std::vector<HiddenConstant>
-  hiddenBy(const Node &Call, const Function &Callee, Folder &Context) const;
+  std::vector<HiddenConstant> hiddenBy(const Node &Call, const Function &Callee,
+                                       Folder &Context) const;
 
   const Analyses &A;
   WorkEstimate Effort;
@@ -68,7 +68,8 @@ static bool isTailCall(const Node &Call) {
 }
 
 /// Whether the compiler sees every write of \p C when it compiles the kernel.
-static bool isSetInKernel(const Analyses &A, const Cell &C, unsigned Depth = 0) {
+static bool isSetInKernel(const Analyses &A, const Cell &C,
+                          unsigned Depth = 0) {
   constexpr unsigned LongestChain = 4;
   const Cell &Root = C.root();
   if (Root.Declared && Root.Declared->Kind == Storage::Static)
@@ -179,21 +180,23 @@ std::vector<HiddenConstant> CallFinder::hiddenBy(const Node &Call,
        llvm::zip(llvm::drop_begin(Callee.Parameters, Call.is(Op::Construct)),
                  argumentsOf(Call))) {
     const Variable &Parameter = *A.P.variable(Symbol);
-    const bool IsValue = isNumber(Parameter.Repr) ||
-                         (Parameter.has(Variable::Reference) &&
-                          Argument.has(Node::ReadOnly));
+    const bool IsValue =
+        isNumber(Parameter.Repr) ||
+        (Parameter.has(Variable::Reference) && Argument.has(Node::ReadOnly));
     if (A.Uses.of(Symbol).empty())
       continue;
-    if (const Folded Passed = IsValue ? Context.foldArgument(Argument) : Folded();
+    if (const Folded Passed =
+            IsValue ? Context.foldArgument(Argument) : Folded();
         Passed.isKnownToCompiler())
       Hidden.push_back({Parameter.Name, *Passed.Value});
     llvm::SmallVector<const Cell *, 2> Objects;
     if (Argument.Repr == Scalar::Pointer)
       Objects = A.Flow.targetsOf(Argument);
     else if (Argument.Repr == Scalar::Record)
-      Objects = Argument.is(Op::Load)
-                    ? A.Flow.cellsOf(Argument.child(0))
-                    : llvm::SmallVector<const Cell *, 2>{A.Flow.cellOf(Parameter)};
+      Objects =
+          Argument.is(Op::Load)
+              ? A.Flow.cellsOf(Argument.child(0))
+              : llvm::SmallVector<const Cell *, 2>{A.Flow.cellOf(Parameter)};
     if (Objects.size() != 1 || !Objects[0])
       continue;
     for (const Cell *Field : Objects[0]->Fields)
@@ -207,18 +210,18 @@ std::vector<HiddenConstant> CallFinder::hiddenBy(const Node &Call,
 void CallFinder::inspect(const Node &Call, Heat Here, Folder &Context) {
   llvm::SmallVector<const Function *, 1> Callees =
       A.Device.calleesOf(Call, In.RunsOn);
-  if (!Callees.empty() && llvm::all_of(Callees, [](const Function *F) {
-        return isReporter(*F);
-      }))
+  if (!Callees.empty() &&
+      llvm::all_of(Callees, [](const Function *F) { return isReporter(*F); }))
     return;
   const Function *Callee = Callees.empty() ? nullptr : Callees.front();
   const std::optional<Obstacle> Why = obstacleOf(Call, Callee);
   // A recursive call is conditional by nature, and repeats like a loop.
-  const Heat Reported =
-      Why == Obstacle::Recursion && !Here.isHot() ? Active.lookup(Callee) : Here;
+  const Heat Reported = Why == Obstacle::Recursion && !Here.isHot()
+                            ? Active.lookup(Callee)
+                            : Here;
   if (Why && Reported.isHot()) {
-    HotCall &Found = Calls.emplace_back(
-        HotCall{&Call, Callee, *Why, Reported, In, Path});
+    HotCall &Found =
+        Calls.emplace_back(HotCall{&Call, Callee, *Why, Reported, In, Path});
     if (Callee && Why != Obstacle::Recursion) {
       Found.Hidden = hiddenBy(Call, *Callee, Context);
       Found.IsAmortized = llvm::all_of(Callees, [&](const Function *F) {
@@ -240,11 +243,10 @@ void CallFinder::search(const Function &F, Folder &Context, Heat AtEntry) {
   const bool CallsIndirectly = llvm::any_of(F.Nodes, [](const Node &N) {
     return N.is(Op::Call) && N.detail<CallKind>() != CallKind::Direct;
   });
-  const uint64_t Key =
-      hashOf(Context.hashOfContext(), AtEntry.How,
-             CallsIndirectly && !Path.empty()
-                 ? reinterpret_cast<uintptr_t>(Path.back())
-                 : 0);
+  const uint64_t Key = hashOf(Context.hashOfContext(), AtEntry.How,
+                              CallsIndirectly && !Path.empty()
+                                  ? reinterpret_cast<uintptr_t>(Path.back())
+                                  : 0);
   if (Active.contains(&F) || !Searched.insert(Key).second ||
       ++Contexts[&F] > MostContexts)
     return;

@@ -3,12 +3,14 @@
 
 namespace kerf {
 
-using Events = llvm::DenseMap<const Function *, llvm::SmallVector<const Node *>>;
+using Events =
+    llvm::DenseMap<const Function *, llvm::SmallVector<const Node *>>;
 
 static bool runsOnEveryCall(const Node &N, const Function &F) {
   return !F.has(Function::Unstructured) && &regionOf(N) == &F.body() &&
-         std::none_of(&F.body(), &N,
-                      [](const Node &Earlier) { return Earlier.is(Op::Return); });
+         std::none_of(&F.body(), &N, [](const Node &Earlier) {
+           return Earlier.is(Op::Return);
+         });
 }
 
 /// The writes of \p C, with the calls that are certain to make one.

@@ -87,9 +87,11 @@ observersOf(const Trace &T, const Sweep &S, const Object &Buffer) {
 static bool isRemainder(const Linear &Count, unsigned Depth = 0) {
   return llvm::any_of(Count.Terms, [&](const Linear::Term &T) {
     return (T.Times < 0 && !T.Of->Is.IsData) ||
-           (Depth < 2 && llvm::any_of(T.Of->Limits, [&](const Linear &Limit) {
-              return isRemainder(Limit, Depth + 1);
-            }));
+           (Depth < 2 && llvm::any_of(
+                             T.Of->Limits,
+                             [&](const Linear &Limit) {
+                               return isRemainder(Limit, Depth + 1);
+                             }));
   });
 }
 

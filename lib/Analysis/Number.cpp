@@ -15,8 +15,9 @@ double Number::asDouble() const {
 
 llvm::StringRef typeNameOf(Scalar Type) {
   static constexpr llvm::StringLiteral Names[] = {
-      "bool", "signed char", "short", "int", "long", "unsigned char",
-      "unsigned short", "unsigned", "unsigned long", "float", "double"};
+      "bool",          "signed char",   "short",          "int",
+      "long",          "unsigned char", "unsigned short", "unsigned",
+      "unsigned long", "float",         "double"};
   return Names[static_cast<int>(Type) - static_cast<int>(Scalar::Bool)];
 }
 

@@ -17,7 +17,8 @@ llvm::SmallVector<const Cell *, 2> cellsCopiedBy(const Analyses &A,
   return Results;
 }
 
-llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A, const Variable &V) {
+llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A,
+                                               const Variable &V) {
   llvm::SmallVector<const Cell *> Cells;
   for (const Variable *Twin : A.Uses.twinsOf(V)) {
     const Cell *Own = A.Flow.cellOf(*Twin);
@@ -31,8 +32,9 @@ llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A, const Variable
   llvm::erase_if(Cells, [&](const Cell *C) {
     const llvm::ArrayRef<const Function *> Owners = A.P.bodies(C->root().Owner);
     const bool NeverRuns = V.Kind == Storage::Parameter && !Owners.empty() &&
-        C->Declared && C->Declared->NameText == V.NameText &&
-        A.Flow.callersOf(*Owners[0]).empty() && !A.Flow.hasUnseenCallers(*Owners[0]);
+                           C->Declared && C->Declared->NameText == V.NameText &&
+                           A.Flow.callersOf(*Owners[0]).empty() &&
+                           !A.Flow.hasUnseenCallers(*Owners[0]);
     return C->Held.isEmpty() || NeverRuns;
   });
   return Cells;

@@ -11,8 +11,10 @@ namespace kerf {
 llvm::SmallVector<const Cell *, 2> cellsCopiedBy(const Analyses &A,
                                                  const Node &Expression);
 
-/// The cells that \p V is, or refers to, in any object and in any twin that runs.
-llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A, const Variable &V);
+/// The cells that \p V is, or refers to, in any object and in any twin that
+/// runs.
+llvm::SmallVector<const Cell *> cellsCarriedBy(const Analyses &A,
+                                               const Variable &V);
 
 struct Provenance {
   /// The expressions that are not copies: literals, and computations.

@@ -15,7 +15,8 @@ bool Value::join(const Value &Other) {
   bool Changed = Targets.size() != Known;
   if (Varies)
     return Changed;
-  if (Other.Varies || (Constant && Other.Constant && Constant != Other.Constant)) {
+  if (Other.Varies ||
+      (Constant && Other.Constant && Constant != Other.Constant)) {
     Constant.reset();
     Changed = Varies = true;
   } else if (Other.Constant && !Constant) {
@@ -32,7 +33,8 @@ Cell &Store::create(Cell C) {
     Made.Type = V->Type;
     Made.Repr = V->Repr;
     Made.IsMany |= V->Length > 1;
-    const bool IsShared = V->Kind == Storage::Static || V->Kind == Storage::Field;
+    const bool IsShared =
+        V->Kind == Storage::Static || V->Kind == Storage::Field;
     if (V->has(Variable::Unstable) || V->has(Variable::Undefined) ||
         (IsShared && P.isNamedInDamagedCode(V->Name)))
       escape(Made);
@@ -133,10 +135,9 @@ void Store::store(Cell &C, const Value &V, Write How) {
     escapeTargets(V);
   if (C.Escaped)
     return;
-  const bool Changed =
-      C.Held.join(V.Constant && V.Constant->Repr != C.Repr
-                      ? Value::of(convert(*V.Constant, C.Repr))
-                      : V);
+  const bool Changed = C.Held.join(V.Constant && V.Constant->Repr != C.Repr
+                                       ? Value::of(convert(*V.Constant, C.Repr))
+                                       : V);
   if (C.Held.Targets.size() > MostTargets)
     escape(C);
   else if (Changed)

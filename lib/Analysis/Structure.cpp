@@ -114,11 +114,12 @@ static bool writes(const Node &N, Id Symbol) {
 /// The one write of \p Counter in the loop, if it runs at the end of each trip.
 static const Node *stepOf(const LoopParts &Parts, Id Counter) {
   const Node *Step = nullptr;
-  for (const Node *N = &Parts.Condition; N != &Parts.Body + Parts.Body.Size; ++N)
+  for (const Node *N = &Parts.Condition; N != &Parts.Body + Parts.Body.Size;
+       ++N)
     if (writes(*N, Counter) && std::exchange(Step, N))
       return nullptr;
-  const bool EndsBody = Step && Step->parent() == &Parts.Body &&
-                        Step == &Parts.Body.lastChild();
+  const bool EndsBody =
+      Step && Step->parent() == &Parts.Body && Step == &Parts.Body.lastChild();
   return Step && (Parts.Step.contains(*Step) || EndsBody) ? Step : nullptr;
 }
 

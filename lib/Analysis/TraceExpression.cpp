@@ -66,8 +66,8 @@ Linear Tracer::arithmetic(Operator O, const Linear &Left, const Linear &Right) {
   Traits Is = traitsOf(Left);
   Is.add(traitsOf(Right));
   const size_t Known = Unknowns.size();
-  Linear Result = named(
-      hashOf(static_cast<unsigned>(O), Left.hash(), Right.hash()), Is);
+  Linear Result =
+      named(hashOf(static_cast<unsigned>(O), Left.hash(), Right.hash()), Is);
   if (Unknowns.size() == Known)
     return Result;
   auto &Limits = Unknowns.back().Limits;
@@ -110,7 +110,8 @@ Symbolic Tracer::pure(const Node &N) {
   for (const Node &Operand : N.children()) {
     const Symbolic Part = value(Operand);
     Is.add(traitsOf(Part.Value));
-    Key = hashOf(Key, Part.Value.hash(), Part.Target ? Part.Target->Serial : -1);
+    Key =
+        hashOf(Key, Part.Value.hash(), Part.Target ? Part.Target->Serial : -1);
   }
   if (N.Kind >= Op::ThreadIndex && N.Kind <= Op::WarpSize) {
     Is = {.VariesByThread = N.is(Op::ThreadIndex),
@@ -188,10 +189,9 @@ Symbolic Tracer::assign(const Node &N, bool IsUsed) {
   if (Old.Target)
     New = {fresh({.VariesByThread = true}), Old.Target, true};
   else
-    New = {arithmetic(isInteger(N.Repr) && isInteger(Operand.Repr)
-                          ? N.op()
-                          : Operator::None,
-                      Old.Value, New.Value)};
+    New = {arithmetic(
+        isInteger(N.Repr) && isInteger(Operand.Repr) ? N.op() : Operator::None,
+        Old.Value, New.Value)};
   store(To, New, N, Accumulates ? Action::Accumulate : Action::Write);
   return N.has(Node::Postfix) ? Old : New;
 }
@@ -217,14 +217,14 @@ Symbolic Tracer::allocate(const Node &N) {
   std::optional<Linear> Extent;
   if (const Node *Size = N.findChild(0))
     Extent = value(*Size).Value;
-  const Owner Belongs = Space >= Memory::Shared ? Owner::Block
+  const Owner Belongs = Space >= Memory::Shared                ? Owner::Block
                         : Space == Memory::Device && !Launched ? Owner::Host
                                                                : Owner::World;
   // Each pass through one place allocates anew, but is taken for the same.
-  Object &Buffer = object(Space == Memory::DynamicShared
-                              ? hashOf("dynamic")
-                              : reinterpret_cast<uintptr_t>(&N),
-                          {.Belongs = Belongs});
+  Object &Buffer =
+      object(Space == Memory::DynamicShared ? hashOf("dynamic")
+                                            : reinterpret_cast<uintptr_t>(&N),
+             {.Belongs = Belongs});
   Buffer.Extent = Extent;
   Buffer.IsExtentInBytes = N.has(Node::InBytes);
   clobber(Buffer);

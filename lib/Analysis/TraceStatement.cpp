@@ -79,15 +79,18 @@ void Tracer::cases(const Node &N) {
 void Tracer::jump(const Node &N) {
   if (N.is(Op::Return)) {
     const Symbolic Returned{.Target = Frames.back().Returned};
-    if (const Node *Result = N.findChild(0); Result && Frames.back().IsResultUsed)
+    if (const Node *Result = N.findChild(0);
+        Result && Frames.back().IsResultUsed)
       initialize(Returned, *Result);
     else if (Result)
       value(*Result, /*IsUsed=*/false);
     noteOther(N, Frames.back().Began);
     Frames.back().Returns.push_back(Now);
-  } else if (const auto Left = llvm::find_if(
-                 llvm::reverse(Breakables),
-                 [&](const Breakable &B) { return B.IsLoop || N.is(Op::Break); });
+  } else if (const auto Left = llvm::find_if(llvm::reverse(Breakables),
+                                             [&](const Breakable &B) {
+                                               return B.IsLoop ||
+                                                      N.is(Op::Break);
+                                             });
              Left != Breakables.rend()) {
     if (N.is(Op::Break))
       noteOther(N, Left->Began);
@@ -122,9 +125,9 @@ void Tracer::forget(const std::vector<unsigned> &Changed,
       escape({.Target = Before}, At);
       escape({.Target = Later}, At);
     }
-    set(Objects[Serial],
-        Before == Later ? Symbolic{Any, Before, Before != nullptr}
-                        : Symbolic{Any});
+    set(Objects[Serial], Before == Later
+                             ? Symbolic{Any, Before, Before != nullptr}
+                             : Symbolic{Any});
   }
 }
 
@@ -222,7 +225,8 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
   const bool IsFollowed =
       Callee && !Callee->has(Function::Unstructured) &&
       !Callee->has(Function::Damaged) && Frames.size() < DeepestCall &&
-      llvm::none_of(Frames, [&](const Frame &F) { return F.Body == Callee; }) &&
+      llvm::none_of(
+          Frames, [&](const Frame &F) { return F.Body == Callee; }) &&
       llvm::range_size(argumentsOf(N)) + N.is(Op::Construct) ==
           Callee->Parameters.size();
   Object &Returned = temporary(N);

@@ -15,9 +15,7 @@ bool Object::overlaps(const Object &Other) const {
   return IsWithin(this, &Other) || IsWithin(&Other, this);
 }
 
-const Variable *Object::named() const {
-  return Declared ? Declared : Holder;
-}
+const Variable *Object::named() const { return Declared ? Declared : Holder; }
 
 Tracer::Tracer(const Analyses &A, const Function &Root, Target RunsOn,
                bool IsKernel)
@@ -25,11 +23,11 @@ Tracer::Tracer(const Analyses &A, const Function &Root, Target RunsOn,
   // What a launch hands a kernel by reference is that kernel's own copy.
   for (const Id Symbol : Root.Parameters) {
     const Variable &Parameter = *A.P.variable(Symbol);
-    const bool IsThis = Root.has(Function::Method) && Symbol == Root.Parameters[0];
+    const bool IsThis =
+        Root.has(Function::Method) && Symbol == Root.Parameters[0];
     if (IsKernel && (IsThis || Parameter.has(Variable::Reference)))
-      set(variable(Symbol),
-          {.Target = &object(hashOf(Symbol, "referent"),
-                             {.Belongs = Owner::Thread})});
+      set(variable(Symbol), {.Target = &object(hashOf(Symbol, "referent"),
+                                               {.Belongs = Owner::Thread})});
   }
   GaveUp = Root.has(Function::Unstructured) || Root.has(Function::Damaged);
   Frames.push_back({&Root, &object(hashOf("result"), {}), true, 0});
@@ -138,7 +136,8 @@ Symbolic Tracer::contentsOf(const TraceState &In, const Object &O,
                : Found->second;
   const Linear Outer =
       O.Parent ? contentsOf(In, *O.Parent, Scalar::Record).Value : Linear();
-  return asValueOf(named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer)), Repr);
+  return asValueOf(named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer)),
+                   Repr);
 }
 
 void Tracer::set(Object &O, const Symbolic &Value) {
@@ -180,9 +179,9 @@ Symbolic Tracer::load(const Symbolic &Address, const Node &At) {
   Linear Stamp = contentsOf(Now, O, Scalar::None).Value;
   if (O.Belongs == Owner::World)
     for (const uint64_t Kind : {uint64_t(At.Type), uint64_t(0)})
-      Stamp = Stamp + contentsOf(Now, object(hashOf("any", Kind), {}),
-                                 Scalar::None)
-                          .Value;
+      Stamp =
+          Stamp +
+          contentsOf(Now, object(hashOf("any", Kind), {}), Scalar::None).Value;
   Traits Is = traitsOf(Stamp);
   Is.add(traitsOf(Address.Value));
   Is.add(O.Is);
@@ -270,7 +269,8 @@ void Tracer::escape(const Symbolic &Value, const Node &At) {
     return;
   // This holds for the whole trace, even if it is found on a trial run.
   Result.Events.push_back({Action::Escape, O, {}, &At, Now.Path});
-  if (const auto Held = Now.Contents.find(O->Serial); Held != Now.Contents.end())
+  if (const auto Held = Now.Contents.find(O->Serial);
+      Held != Now.Contents.end())
     escape(Symbolic(Held->second), At);
   for (Object *Part : O->Fields)
     escape({.Target = Part}, At);
@@ -334,7 +334,8 @@ void Tracer::merge(Exits States, const Fact *Base, const Node &At) {
       for (const TraceState &Other : States)
         if (Other.Contents.contains(Serial) || O.Parent || !DeclaredAt[Serial])
           Each.emplace_back(
-              contentsOf(Other, O, Held.Target ? Scalar::Pointer : Scalar::None),
+              contentsOf(Other, O,
+                         Held.Target ? Scalar::Pointer : Scalar::None),
               Other.Path);
       Merged.Contents[Serial] = mergeValues(Each, Base, At);
     }

@@ -50,7 +50,8 @@ private:
   std::optional<WideSweep> agree(llvm::ArrayRef<Verdict> Opinions) const;
 
   const Analyses &A;
-  llvm::MapVector<Span, std::vector<Verdict>, std::map<Span, unsigned>> Verdicts;
+  llvm::MapVector<Span, std::vector<Verdict>, std::map<Span, unsigned>>
+      Verdicts;
 };
 
 } // namespace
@@ -68,9 +69,9 @@ std::optional<int64_t> SweepFinder::capacityOf(const Sweep &S,
                                                const Node *Bound) const {
   if (S.End.isConstant())
     return S.End.Constant;
-  const std::optional<Number> Always =
-      Bound && !S.At->has(Node::InBytes) ? A.Flow.constantOf(*Bound)
-                                         : std::nullopt;
+  const std::optional<Number> Always = Bound && !S.At->has(Node::InBytes)
+                                           ? A.Flow.constantOf(*Bound)
+                                           : std::nullopt;
   return Always ? std::optional(Always->asInteger()) : std::nullopt;
 }
 
@@ -82,9 +83,12 @@ static bool isCertainToFollow(const Node &Site, const Node &Later) {
   const Node *Loop = Region.parent();
   const bool IsLoopTest = Loop && Loop->is(Op::Loop) && Region.position() == 1;
   return (IsLoopTest ? regionOf(*Loop) : Region).contains(Site) &&
-         (&Later < &Site || std::none_of(&Site, &Later, [](const Node &N) {
-            return N.is(Op::Return) || N.is(Op::Continue) || N.is(Op::Break);
-          }));
+         (&Later < &Site || std::none_of(
+                                &Site, &Later,
+                                [](const Node &N) {
+                                  return N.is(Op::Return) ||
+                                         N.is(Op::Continue) || N.is(Op::Break);
+                                }));
 }
 
 std::optional<CountText> SweepFinder::spell(Tracer &Run, const Sweep &S,
@@ -120,12 +124,12 @@ std::optional<CountText> SweepFinder::spell(Tracer &Run, const Sweep &S,
       Consider(Run.valueAt(S, Written),
                {.Expression = &Written,
                 .Repr = Written.Repr,
-                .IsSpeculative =
-                    llvm::any_of(Written.subtree(),
-                                 [](const Node &N) {
-                                   return N.is(Op::Element) && N.Size > 3;
-                                 }) &&
-                    !isCertainToFollow(Site, Written)});
+                .IsSpeculative = llvm::any_of(Written.subtree(),
+                                              [](const Node &N) {
+                                                return N.is(Op::Element) &&
+                                                       N.Size > 3;
+                                              }) &&
+                                 !isCertainToFollow(Site, Written)});
     // Look through a later variable, or a minimum, to what it is made from.
     const Node *Definition =
         A.Uses.definitionOf(loadedVariable(Written), Written);
@@ -153,7 +157,8 @@ void SweepFinder::judge(Tracer &Run, const Sweep &S, const Function &Root) {
   while (Found.Bound && !Calls.empty() && !S.At->has(Node::InBytes)) {
     const Id Symbol = loadedVariable(*Found.Bound);
     const Function &F = A.P.functionOf(*Found.Bound);
-    const auto Position = llvm::find(F.Parameters, Symbol) - F.Parameters.begin();
+    const auto Position =
+        llvm::find(F.Parameters, Symbol) - F.Parameters.begin();
     const bool IsOnlyUse = llvm::all_of(A.Uses.of(Symbol), [&](const Node *N) {
       return Found.Bound->Text.contains(N->Text);
     });
@@ -168,9 +173,8 @@ void SweepFinder::judge(Tracer &Run, const Sweep &S, const Function &Root) {
     Found.Site = Calls.back();
     Calls.pop_back();
   }
-  Verdict &Opinion =
-      Verdicts[placeOf(*Found.Site, Found.Bound)].emplace_back(
-          Verdict{.Calls = Calls});
+  Verdict &Opinion = Verdicts[placeOf(*Found.Site, Found.Bound)].emplace_back(
+      Verdict{.Calls = Calls});
 
   Found.Capacity = capacityOf(S, Found.Bound);
   if (Found.Capacity && *Found.Capacity <= LargestFreeBound)
@@ -221,11 +225,12 @@ void SweepFinder::judgeRoot(const Function &Root, Target On, bool IsKernel) {
     // A buffer is judged from where its whole life can be seen.
     const auto Buffers = buffersFilledBy(*Run.trace(), S);
     const bool IsHostsConcern = llvm::any_of(Buffers, [&](const Object *O) {
-      return O->Belongs == (IsKernel ? Object::Owner::World : Object::Owner::Host);
+      return O->Belongs ==
+             (IsKernel ? Object::Owner::World : Object::Owner::Host);
     });
     // A kernel may still skip all its work on such a buffer by a guard.
-    const bool IsGuarded = IsKernel && IsHostsConcern &&
-                           !liveRangesOf(*Run.trace(), S).empty();
+    const bool IsGuarded =
+        IsKernel && IsHostsConcern && !liveRangesOf(*Run.trace(), S).empty();
     if (IsKernel != IsHostsConcern || IsGuarded)
       judge(Run, S, Root);
   }

@@ -89,10 +89,9 @@ static std::optional<Meaning> symbolCall(const LibraryCall &Call,
                                          StringRef Name) {
   const ExprList &Arguments = Call.Arguments;
   const Expr *Symbol = Arguments[Name == "cudaMemcpyToSymbol" ? 0 : 1];
-  const bool FromStart =
-      Arguments.size() == 3 ||
-      (Arguments.size() > 3 &&
-       isZero(*Arguments[3], Call.Callee.getASTContext()));
+  const bool FromStart = Arguments.size() == 3 ||
+                         (Arguments.size() > 3 &&
+                          isZero(*Arguments[3], Call.Callee.getASTContext()));
   // The symbol is passed as const, although it is written or handed out.
   Primitive Result = Primitive::of(Effect::Any, Arguments);
   if (FromStart)

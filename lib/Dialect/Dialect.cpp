@@ -103,9 +103,8 @@ std::optional<Meaning> meaningOf(const Expr &E) {
     const auto *V = dyn_cast<VarDecl>(Use->getDecl());
     if (!V || !V->hasGlobalStorage() || !isLibraryDecl(*V))
       return std::nullopt;
-    return askDialectsOf(*V, [&](const Dialect &D) {
-      return D.Use ? D.Use(*V) : std::nullopt;
-    });
+    return askDialectsOf(
+        *V, [&](const Dialect &D) { return D.Use ? D.Use(*V) : std::nullopt; });
   }
   const std::optional<LibraryCall> Call = asLibraryCall(E);
   if (!Call)

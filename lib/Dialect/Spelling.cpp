@@ -24,9 +24,9 @@ StringRef outermostNamespace(const Decl &D) {
 
 const Expr *withoutAdjustments(const Expr *E) {
   const auto *Cast = dyn_cast<ImplicitCastExpr>(E->IgnoreParens());
-  if (Cast && llvm::is_contained(
-                  {CK_NoOp, CK_DerivedToBase, CK_UncheckedDerivedToBase},
-                  Cast->getCastKind()))
+  if (Cast &&
+      llvm::is_contained({CK_NoOp, CK_DerivedToBase, CK_UncheckedDerivedToBase},
+                         Cast->getCastKind()))
     return withoutAdjustments(Cast->getSubExpr());
   return E->IgnoreParens();
 }

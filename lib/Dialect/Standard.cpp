@@ -47,7 +47,9 @@ static std::optional<Meaning> expectation(const LibraryCall &Call) {
 
 /// Mathematics: numbers in, a number out, and a sign that nothing else happens.
 static bool isArithmetic(const LibraryCall &Call) {
-  auto IsNumber = [](const Expr *E) { return E->getType()->isArithmeticType(); };
+  auto IsNumber = [](const Expr *E) {
+    return E->getType()->isArithmeticType();
+  };
   if (Call.Object || Call.Arguments.empty() || !IsNumber(&Call.Whole) ||
       !llvm::all_of(Call.Arguments, IsNumber))
     return false;
@@ -96,8 +98,8 @@ static std::optional<Meaning> standardCall(const LibraryCall &Call) {
 }
 
 Dialect standardDialect() {
-  static constexpr StringRef Namespaces[] = {
-      "", "std", "__gnu_cxx", "cuda", "thrust", "Kokkos"};
+  static constexpr StringRef Namespaces[] = {"",     "std",    "__gnu_cxx",
+                                             "cuda", "thrust", "Kokkos"};
   return {.Namespaces = Namespaces, .Call = standardCall};
 }
 

@@ -105,8 +105,7 @@ Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
 }
 
 Expected<Program> Analyser::link(ArrayRef<ParsedJob> Jobs) const {
-  Linker Joined(TheBuild,
-                [&](StringRef Path) { return Tree.contains(Path); });
+  Linker Joined(TheBuild, [&](StringRef Path) { return Tree.contains(Path); });
   for (const auto &[Index, Job] : enumerate(Jobs)) {
     if (!Job.Summary)
       continue;

@@ -126,8 +126,8 @@ Variable describeVariable(const VarDecl &V, Symbols &Names, SourceMap &Places) {
     Out.Qualifier = qualifierOf(V);
     setIf(Out.Flags, Variable::External, V.isExternallyVisible() && !Out.Owner);
     setIf(Out.Flags, Variable::Undefined, Out.Symbol == Out.LinkName);
-    setIf(Out.Flags, Variable::Redeclared, V.getPreviousDecl() ||
-                                               V.getMostRecentDecl() != &V);
+    setIf(Out.Flags, Variable::Redeclared,
+          V.getPreviousDecl() || V.getMostRecentDecl() != &V);
   }
   setIf(Out.Flags, Variable::Constexpr, V.isConstexpr());
   setIf(Out.Flags, Variable::Pack, Parameter && comesFromPack(*Parameter));
@@ -214,9 +214,8 @@ static bool canBeTemplate(const FunctionDecl &Written) {
          });
 }
 
-std::vector<Declaration> describeDeclarations(const FunctionDecl &F,
-                                              Symbols &Names,
-                                              SourceMap &Places) {
+std::vector<Declaration>
+describeDeclarations(const FunctionDecl &F, Symbols &Names, SourceMap &Places) {
   const FunctionDecl *Pattern =
       F.getTemplateInstantiationPattern(/*ForDefinition=*/false);
   const FunctionDecl &Source = Pattern ? *Pattern : F;

@@ -16,8 +16,8 @@ void fields(auto &Io, Is<Variable> auto &V) {
      V.TypeText, V.DeclaratorEnd);
 }
 void fields(auto &Io, Is<Function> auto &F) {
-  Io(F.Symbol, F.LinkName, F.Closure, F.Name, F.Flags, F.Targets, F.NameText, F.Parameters,
-     F.Overrides, F.Variables, F.Nodes, F.MacroSpellings);
+  Io(F.Symbol, F.LinkName, F.Closure, F.Name, F.Flags, F.Targets, F.NameText,
+     F.Parameters, F.Overrides, F.Variables, F.Nodes, F.MacroSpellings);
 }
 void fields(auto &Io, Is<Removal> auto &R) { Io(R.Text, R.Remainder); }
 void fields(auto &Io, Is<AttributeText> auto &A) {

@@ -6,7 +6,8 @@
 namespace kerf {
 
 Linker::Linker(const Build &TheBuild, PathTest IsInProject)
- : TheBuild(TheBuild), IsInProject(std::move(IsInProject)), Added(TheBuild.Jobs.size()) {
+    : TheBuild(TheBuild), IsInProject(std::move(IsInProject)),
+      Added(TheBuild.Jobs.size()) {
   for (const CompileJob &Job : TheBuild.Jobs)
     Result.Units.emplace_back().CallsAcrossFiles =
         Job.RelocatableDeviceCode && !Job.DeviceLinkTimeOptimization;
@@ -22,7 +23,8 @@ FileId Linker::numberOf(const FileSummary &File) {
   const auto [Entry, IsNew] =
       FileIds.try_emplace(File.Path, Result.Files.size() + 1);
   if (IsNew)
-    Result.Files.push_back({File.Path, File.Hash, !IsInProject || IsInProject(File.Path)});
+    Result.Files.push_back(
+        {File.Path, File.Hash, !IsInProject || IsInProject(File.Path)});
   return Entry->second;
 }
 
@@ -121,8 +123,10 @@ bool Linker::isProjects(Span Text) const {
 }
 
 /// Only for the project's own names: a library brings its definitions along.
-static void openFor(llvm::StringRef Undefined, const Function &User, Resolver &Names) {
-  Names.open(User.Jobs, ("no file that was analysed defines '" + Undefined + "'").str());
+static void openFor(llvm::StringRef Undefined, const Function &User,
+                    Resolver &Names) {
+  Names.open(User.Jobs,
+             ("no file that was analysed defines '" + Undefined + "'").str());
 }
 
 void Linker::bindVariable(Node &Use, const Function &In, Resolver &Names) {
@@ -132,8 +136,7 @@ void Linker::bindVariable(Node &Use, const Function &In, Resolver &Names) {
   if (!Declared || !Declared->has(Variable::Undefined) ||
       Declared->Space == Memory::DynamicShared)
     return;
-  const llvm::SmallVector<Id> Meant =
-      Names.resolve(Use.Ref, In.Jobs);
+  const llvm::SmallVector<Id> Meant = Names.resolve(Use.Ref, In.Jobs);
   if (Meant.empty() && isProjects(Declared->NameText))
     openFor(Declared->Name, In, Names);
   // Writes through a name that is bound to none of them would be lost.
@@ -161,7 +164,7 @@ void Linker::bind() {
   for (auto &[Key, Known] : Declarations) {
     const Id Declares = Key.first;
     if (isProjects(Known.Value.NameText))
- DeclaredNames[Declares] = Known.Value.Name;
+      DeclaredNames[Declares] = Known.Value.Name;
     llvm::SmallVector<Id> Symbols = Names.candidates(Declares, Known.Jobs);
     if (Symbols.empty())
       Symbols.push_back(Declares);
@@ -183,10 +186,9 @@ void Linker::bind() {
       } else if (N.is(Effect::LoadCode)) {
         Names.open(F.Jobs, "the program loads code at run time");
       } else if (NamesFunction && !Defined.contains(N.Ref)) {
-        const llvm::SmallVector<Id> Meant =
-            Names.resolve(N.Ref, F.Jobs);
-if (Meant.empty() && DeclaredNames.contains(N.Ref))
-  openFor(DeclaredNames[N.Ref], F, Names);
+        const llvm::SmallVector<Id> Meant = Names.resolve(N.Ref, F.Jobs);
+        if (Meant.empty() && DeclaredNames.contains(N.Ref))
+          openFor(DeclaredNames[N.Ref], F, Names);
         if (Meant.size() == 1)
           N.Ref = Meant.front();
       }

@@ -20,7 +20,8 @@ public:
   /// Without \p IsInProject, every file but the system's headers is.
   explicit Linker(const Build &TheBuild, PathTest IsInProject = nullptr);
 
-  /// Jobs are added in order. One that is never added opens the programs that it may belong to.
+  /// Jobs are added in order. One that is never added opens the programs that
+  /// it may belong to.
   llvm::Error add(unsigned Job, llvm::StringRef Bytes);
   Program finish() &&;
 

@@ -109,7 +109,8 @@ void Lowering::call(const CallExpr &E) {
   }
   if (F && isLibraryDecl(*F))
     return libraryCall(E);
-  if (isa_and_present<CXXConversionDecl>(F) && Method->getParent()->isLambda()) {
+  if (isa_and_present<CXXConversionDecl>(F) &&
+      Method->getParent()->isLambda()) {
     if (!Method->getParent()->isGenericLambda())
       Unit.addCallback(*Method->getParent()->getLambdaCallOperator(), false);
     return unknown(E.getType());
@@ -209,7 +210,8 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
   Result->Ref = Word.Ref;
   if (Word.Kind == Op::Allocate)
     Result->Repr = Scalar::Pointer;
-  if (const auto *Call = dyn_cast<CallExpr>(&E); Call && Result->is(Effect::None))
+  if (const auto *Call = dyn_cast<CallExpr>(&E);
+      Call && Result->is(Effect::None))
     Result->Ref = Unit.Names.linkName(*Call->getDirectCallee());
   if (Word.InBytes)
     Result->Flags |= Node::InBytes;
@@ -220,7 +222,8 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
                          !Element->isFunctionType() &&
                          Element->isConstantSizeType();
     Result->Type = IsSized ? Unit.use(Element) : 0;
-    Result->Ref = IsSized ? Context.getTypeSizeInChars(Element).getQuantity() : 0;
+    Result->Ref =
+        IsSized ? Context.getTypeSizeInChars(Element).getQuantity() : 0;
   }
   const llvm::SaveAndRestore Scope(InByteCount, Word.InBytes);
   for (const Expr *Operand : Word.Operands)
@@ -245,16 +248,17 @@ void Lowering::passed(const Dispatch &Run, const Expr &Argument,
     return address(Argument);
   const Open Address =
       open(Op::AddressOf, Argument.getSourceRange(), Context.VoidPtrTy);
-  const Open Converted = open(Op::Temporary, {}, Parameter.getNonReferenceType());
+  const Open Converted =
+      open(Op::Temporary, {}, Parameter.getNonReferenceType());
   value(Argument);
 }
 
 /// One invocation of \p Body, or of the callee itself if that is null.
 void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
                    Id Counter) {
-  const Open Call = open(
-      Run.How == Dispatch::Mode::Launch ? Op::Launch : Op::Call,
-      E.getSourceRange());
+  const Open Call =
+      open(Run.How == Dispatch::Mode::Launch ? Op::Launch : Op::Call,
+           E.getSourceRange());
   if (Body) {
     Call->Ref = Unit.use(*Body);
     if (!Body->isStatic())
@@ -292,8 +296,8 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
     else
       open(Op::ThreadIndex, {}, Type)->Ref = Index;
   }
-  for (const auto [Argument, Parameter] : llvm::zip(
-           Run.Arguments, Parameters.take_back(Run.Arguments.size())))
+  for (const auto [Argument, Parameter] :
+       llvm::zip(Run.Arguments, Parameters.take_back(Run.Arguments.size())))
     passed(Run, *Argument, Parameter);
 }
 

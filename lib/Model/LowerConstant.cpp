@@ -10,10 +10,9 @@ static bool usesRunTimeBuiltin(const Stmt &S, unsigned Depth = 0) {
   constexpr unsigned DeepestChain = 16;
   if (const auto *Use = dyn_cast<DeclRefExpr>(&S)) {
     const auto *V = dyn_cast<VarDecl>(Use->getDecl());
-    return meaningOf(*Use) ||
-           (V && V->hasLocalStorage() && !V->isConstexpr() && V->hasInit() &&
-            Depth < DeepestChain &&
-            usesRunTimeBuiltin(*V->getInit(), Depth + 1));
+    return meaningOf(*Use) || (V && V->hasLocalStorage() && !V->isConstexpr() &&
+                               V->hasInit() && Depth < DeepestChain &&
+                               usesRunTimeBuiltin(*V->getInit(), Depth + 1));
   }
   return llvm::any_of(S.children(), [&](const Stmt *Child) {
     return Child && usesRunTimeBuiltin(*Child, Depth);

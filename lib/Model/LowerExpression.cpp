@@ -62,7 +62,8 @@ void Lowering::value(const Expr &Written) {
   // The parentheses that a macro puts around its argument are not the user's.
   const SourceRange Bare = Written.IgnoreParenImpCasts()->getSourceRange();
   const bool IsArgument = Written.getBeginLoc().isMacroID() &&
-      !Unit.Places.exact(Written.getSourceRange()) && Unit.Places.exact(Bare);
+                          !Unit.Places.exact(Written.getSourceRange()) &&
+                          Unit.Places.exact(Bare);
   setText(Out.Nodes[Start], IsArgument ? Bare : Written.getSourceRange());
 }
 
@@ -225,15 +226,15 @@ void Lowering::unary(const UnaryOperator &E) {
 
 static Operator operatorOf(BinaryOperatorKind Kind) {
   static constexpr std::pair<BinaryOperatorKind, Operator> Table[] = {
-      {BO_Add, Operator::Add},       {BO_Sub, Operator::Subtract},
-      {BO_Mul, Operator::Multiply},  {BO_Div, Operator::Divide},
-      {BO_Rem, Operator::Remainder}, {BO_Shl, Operator::ShiftLeft},
+      {BO_Add, Operator::Add},        {BO_Sub, Operator::Subtract},
+      {BO_Mul, Operator::Multiply},   {BO_Div, Operator::Divide},
+      {BO_Rem, Operator::Remainder},  {BO_Shl, Operator::ShiftLeft},
       {BO_Shr, Operator::ShiftRight}, {BO_And, Operator::BitAnd},
-      {BO_Or, Operator::BitOr},      {BO_Xor, Operator::BitXor},
-      {BO_LT, Operator::Less},       {BO_LE, Operator::LessEqual},
-      {BO_GT, Operator::Greater},    {BO_GE, Operator::GreaterEqual},
-      {BO_EQ, Operator::Equal},      {BO_NE, Operator::NotEqual},
-      {BO_LAnd, Operator::And},      {BO_LOr, Operator::Or}};
+      {BO_Or, Operator::BitOr},       {BO_Xor, Operator::BitXor},
+      {BO_LT, Operator::Less},        {BO_LE, Operator::LessEqual},
+      {BO_GT, Operator::Greater},     {BO_GE, Operator::GreaterEqual},
+      {BO_EQ, Operator::Equal},       {BO_NE, Operator::NotEqual},
+      {BO_LAnd, Operator::And},       {BO_LOr, Operator::Or}};
   for (const auto &[Clang, Ours] : Table)
     if (Clang == Kind)
       return Ours;
@@ -305,9 +306,9 @@ void Lowering::aggregate(const Expr &E, ArrayRef<Expr *> Values) {
     const bool IsDefault = isDefaulted(*Init);
     const llvm::SaveAndRestore Scope(InAggregateDefault,
                                      InAggregateDefault || IsDefault);
-    const Open Member = open(
-        Op::Member, IsDefault ? SourceRange() : Init->getSourceRange(),
-        FieldType);
+    const Open Member =
+        open(Op::Member, IsDefault ? SourceRange() : Init->getSourceRange(),
+             FieldType);
     Member->Ref = Field;
     FieldType->isReferenceType() ? address(*Init) : value(*Init);
   };

@@ -59,7 +59,8 @@ static void summarizeMacroUses(const ParsedSide &Parsed, SourceMap &Places,
     if (const Span At = Places.at(Sources.getFileLoc(Use.getBegin())))
       Out.MacroUses.push_back(
           {At, Entry->second,
-           /*IsWritten=*/At == Places.at(Sources.getSpellingLoc(Use.getBegin()))});
+           /*IsWritten=*/At ==
+               Places.at(Sources.getSpellingLoc(Use.getBegin()))});
   }
   llvm::sort(Out.MacroUses);
   Out.MacroUses.erase(llvm::unique(Out.MacroUses), Out.MacroUses.end());

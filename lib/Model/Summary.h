@@ -33,7 +33,8 @@ struct Variable {
     ExposesOwner = 512,
     /// A field of a class whose destructor may write through it.
     SeenByDestructor = 1024,
-    /// A static member, an init-capture, or a field of a local or unnamed class.
+    /// A static member, an init-capture, or a field of a local or unnamed
+    /// class.
     Nested = 2048,
     Enumeration = 4096,
     /// Declared with `auto`.

@@ -134,8 +134,8 @@ Id Symbols::of(const VarDecl &V) {
                     llvm::find(Owner->parameters(), Parameter) -
                         Owner->param_begin());
   else if (Owner && !V.hasExternalStorage())
-    Symbol = hashOf(of(*Owner), V.getName(),
-                    Places.hashOfPlace(V.getLocation()));
+    Symbol =
+        hashOf(of(*Owner), V.getName(), Places.hashOfPlace(V.getLocation()));
   else if (Definition)
     Symbol = hashOf(linkName(V), Places.hashOfPlace(Definition->getLocation()));
   else
@@ -158,8 +158,7 @@ Id Symbols::baseOf(QualType Derived, QualType Base) {
 }
 
 TypeId Symbols::of(QualType Type) {
-  const clang::Type *Bare =
-      Type.getCanonicalType()->getBaseElementTypeUnsafe();
+  const clang::Type *Bare = Type.getCanonicalType()->getBaseElementTypeUnsafe();
   if (const TypeId Known = Types.lookup(Bare))
     return Known;
   const QualType Element(Bare, 0);
@@ -170,8 +169,8 @@ TypeId Symbols::of(QualType Type) {
   if (const RecordDecl *Class = Bare->getAsRecordDecl();
       Class && Class->getDefinition() && !isLibraryDecl(*Class) &&
       !isa<ClassTemplateSpecializationDecl>(Class))
-    Hash = hashOf(Hash,
-                  Places.hashOfPlace(Class->getDefinition()->getLocation()));
+    Hash =
+        hashOf(Hash, Places.hashOfPlace(Class->getDefinition()->getLocation()));
   return Types[Bare] = static_cast<TypeId>(Hash >> 16) | 1;
 }
 

@@ -35,8 +35,9 @@ static std::string describeHeat(const HotCall &C) {
 static void explain(const Workspace &W, const HotCall &C, Reporter &Out) {
   for (const Node *Outer : C.Path)
     if (!Outer->has(Node::Implicit))
-      Out.note(Outer->Text, formatv("'{0}' calls {1}", W.P.functionOf(*Outer).Name,
-                                    calleeOf(W, *Outer)));
+      Out.note(Outer->Text,
+               formatv("'{0}' calls {1}", W.P.functionOf(*Outer).Name,
+                       calleeOf(W, *Outer)));
   if (C.Where.Loop)
     Out.note(C.Where.Loop->Text.start(), "in this loop");
   if (C.Why == Obstacle::Attribute)
@@ -45,13 +46,16 @@ static void explain(const Workspace &W, const HotCall &C, Reporter &Out) {
   for (const auto &[Name, Value] : C.Hidden)
     Hidden.push_back(Name + " = " + Value.str());
   if (!Hidden.empty())
-    Out.note(C.Call->Text, formatv("the call hides the constant argument{0} {1}",
-                                   Hidden.size() > 1 ? "s" : "", join(Hidden, ", ")));
+    Out.note(C.Call->Text,
+             formatv("the call hides the constant argument{0} {1}",
+                     Hidden.size() > 1 ? "s" : "", join(Hidden, ", ")));
   else if (C.IsAmortized)
-    Out.note(C.Call->Text, "the call costs little beside the work that it leads to");
+    Out.note(C.Call->Text,
+             "the call costs little beside the work that it leads to");
 }
 
-static void reportAttribute(const Workspace &W, const HotCall &C, Reporter &Out) {
+static void reportAttribute(const Workspace &W, const HotCall &C,
+                            Reporter &Out) {
   const Function &Callee = *C.Callee;
   const std::vector<AttributeText> Attributes = noInlineAttributesOf(W, Callee);
   Out.report(isOnlyAdvice(C) ? Level::Advice : Level::Warning,
@@ -65,9 +69,10 @@ static void reportAttribute(const Workspace &W, const HotCall &C, Reporter &Out)
     Out.alsoSilencedAt(Attribute.Use);
   }
   explain(W, C, Out);
-  Out.fixOr(dropNoInline(W, Callee),
-            "this macro also serves other functions or configurations; declare " +
-                quoted(Callee.Name) + " with one that lacks the attribute");
+  Out.fixOr(
+      dropNoInline(W, Callee),
+      "this macro also serves other functions or configurations; declare " +
+          quoted(Callee.Name) + " with one that lacks the attribute");
 }
 
 static void reportCall(const Workspace &W, const HotCall &C, Reporter &Out) {
@@ -84,10 +89,11 @@ static void reportCall(const Workspace &W, const HotCall &C, Reporter &Out) {
     What = "this call of " + Callee + " in another file";
     Advice = "define the function in a header, or compile and link with -dlto";
   }
-  Out.report(isOnlyAdvice(C) ? Level::Advice : Level::Warning, C.Call->Text,
-             formatv("{0} cannot be inlined, yet {1} reaches it {2}", What,
-                     C.In.describe(),
-                     C.Where.How == Heat::InLoop ? "in a loop" : "on every thread"));
+  Out.report(
+      isOnlyAdvice(C) ? Level::Advice : Level::Warning, C.Call->Text,
+      formatv("{0} cannot be inlined, yet {1} reaches it {2}", What,
+              C.In.describe(),
+              C.Where.How == Heat::InLoop ? "in a loop" : "on every thread"));
   explain(W, C, Out);
   if (C.Why == Obstacle::OtherFile && C.Callee)
     Out.note(C.Callee->NameText, Callee + " is defined here");
@@ -100,9 +106,9 @@ void checkNoinlineDeviceCall(const Workspace &W, Reporter &Out) {
   const std::vector<HotCall> Calls = findHotCalls(W);
   std::map<std::pair<Span, StringRef>, const HotCall *> Worst;
   for (const HotCall &C : Calls) {
-    const HotCall *&Known =
-        C.Why == Obstacle::Attribute ? Worst[{C.Callee->NameText, C.Callee->Name}]
-                                     : Worst[{C.Call->Text, ""}];
+    const HotCall *&Known = C.Why == Obstacle::Attribute
+                                ? Worst[{C.Callee->NameText, C.Callee->Name}]
+                                : Worst[{C.Call->Text, ""}];
     if (!Known || weightOf(*Known) < weightOf(C))
       Known = &C;
   }

@@ -38,7 +38,8 @@ static bool isEverywhere(const Workspace &W, const Arrival &Source) {
          });
 }
 
-static std::optional<Number> numberReadBy(const Workspace &W, const Node &Read) {
+static std::optional<Number> numberReadBy(const Workspace &W,
+                                          const Node &Read) {
   if (isNumber(Read.Repr))
     return W.Flow.constantOf(Read);
   const auto Cells = W.Flow.targetsOf(Read);
@@ -70,7 +71,8 @@ static void noteOrigin(const Workspace &W, ArrayRef<Handover> Way,
   for (const auto &[At, Into] : Way) {
     const std::string Name = Into ? quoted(Into->Name) : "the result";
     if (At == Way.front().At)
-      Out.note(At->Text, formatv("{0} gets the value {1} here", Name, Source.Value.str()));
+      Out.note(At->Text, formatv("{0} gets the value {1} here", Name,
+                                 Source.Value.str()));
     else if (At->is(Op::Launch) || (Into && Into->Kind == Storage::Parameter))
       Out.note(At->Text, "it is passed to " + Name + " here");
     else
@@ -100,8 +102,9 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   for (const CostlyUse *Use : Uses)
     if (Met.insert(Use->Source.Read).second)
       append_range(Found.Reads, twinsOfRead(W, Use->Source));
-  const std::vector<Handover> Way =
-      Source.Carrier ? wayTo(W, *Source.Cells.front()) : std::vector<Handover>();
+  const std::vector<Handover> Way = Source.Carrier
+                                        ? wayTo(W, *Source.Cells.front())
+                                        : std::vector<Handover>();
   // What nothing ever sets is most likely set by code that is not in sight.
   if (Found.Reads.empty() ||
       (Source.Carrier && (Way.empty() || Way.front().At->is(Op::Zero))))
@@ -109,10 +112,11 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
 
   const Span FirstRead = std::ranges::min(Found.Reads, {}, &Node::Text)->Text;
   const bool IsAtDeclaration = Found.IsEverywhere && Source.Carrier->NameText;
-  Out.report(Level::Warning, IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
-             formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
-                     Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
-                     Source.Value.str(), Dearest.In.describe(), roleOf(Dearest.Kind)));
+  Out.report(
+      Level::Warning, IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
+      formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
+              Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
+              Source.Value.str(), Dearest.In.describe(), roleOf(Dearest.Kind)));
   noteOrigin(W, Way, Source, Out);
   noteUses(Uses, Out);
   Out.fixOr(makeConstant(W, Found),
@@ -126,8 +130,10 @@ void checkRuntimeConstant(const Workspace &W, Reporter &Out) {
     return std::pair(Use.Kind, Use.Use->Text);
   });
   // One finding stands for what one fix mends: a declaration, the reads in one
-  // function of a field that varies elsewhere, or a file's uses of the warp size.
-  std::map<std::tuple<Span, Span, uint64_t>, std::vector<const CostlyUse *>> Groups;
+  // function of a field that varies elsewhere, or a file's uses of the warp
+  // size.
+  std::map<std::tuple<Span, Span, uint64_t>, std::vector<const CostlyUse *>>
+      Groups;
   DenseMap<const Variable *, bool> Everywhere;
   for (const CostlyUse &Use : Uses) {
     const auto &[Carrier, Cells, Value, Read, Way, Product] = Use.Source;
@@ -137,7 +143,8 @@ void checkRuntimeConstant(const Workspace &W, Reporter &Out) {
     const Span Within = !Carrier        ? Span{Read->Text.File}
                         : Entry->second ? Span()
                                         : W.P.functionOf(*Read).NameText;
-    Groups[{Carrier ? Carrier->NameText : Span(), Within, Value.Bits}].push_back(&Use);
+    Groups[{Carrier ? Carrier->NameText : Span(), Within, Value.Bits}]
+        .push_back(&Use);
   }
   for (const auto &Group : make_second_range(Groups))
     report(W, Group, Out);

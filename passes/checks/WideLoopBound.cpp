@@ -4,6 +4,7 @@
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
 #include "passes/rewrites/NarrowBound.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -22,16 +23,16 @@ static std::string listOf(ArrayRef<const Variable *> Buffers) {
 }
 
 static std::string messageFor(const WideSweep &Wide, StringRef Count) {
-  const StringRef What = Wide.Site != Wide.Sweep     ? "call"
+  const StringRef What = Wide.Site != Wide.Sweep    ? "call"
                          : Wide.Sweep->is(Op::Fill) ? "fill"
                                                     : "loop";
   const std::string Extent =
       Wide.Capacity ? std::to_string(*Wide.Capacity) : "the whole capacity";
   if (Wide.Buffers.empty())
-    return formatv("this {0} runs to {1}, but has no effect from '{2}' on", What,
-                   Extent, Count);
-  return formatv("this {0} runs to {1}, but {2} {3} only read below '{4}'", What,
-                 Extent, listOf(Wide.Buffers),
+    return formatv("this {0} runs to {1}, but has no effect from '{2}' on",
+                   What, Extent, Count);
+  return formatv("this {0} runs to {1}, but {2} {3} only read below '{4}'",
+                 What, Extent, listOf(Wide.Buffers),
                  Wide.Buffers.size() == 1 ? "is" : "are", Count);
 }
 
@@ -45,7 +46,9 @@ static void explain(const WideSweep &Wide, StringRef Count, Reporter &Out) {
   for (const auto &[At, Buffer] : Wide.Proved)
     if (Shown.insert(Buffer).second)
       Out.note(At->Text,
-               Buffer ? formatv("'{0}' is read below '{1}' here", Buffer->Name, Count).str()
+               Buffer ? formatv("'{0}' is read below '{1}' here", Buffer->Name,
+                                Count)
+                            .str()
                       : formatv("this only runs below '{0}'", Count).str());
   for (const BufferAccess &Read : Wide.Assumed)
     Out.note(Read.At->Text, "this read has an index that comes from data");

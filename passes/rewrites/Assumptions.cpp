@@ -13,10 +13,11 @@ void leanOnName(StringRef Name, function_ref<bool(Span)> IsInScope,
   const Span *Use = find_if(Uses, IsInScope);
   if (Use == Uses.end())
     return;
-  Out.assume(formatv("the use of '{0}' at {1}:{2}, in a branch that this build "
-                     "does not compile, agrees with the change",
-                     Name, sys::path::filename(Out.W.P.file(Use->File).Path),
-                     Out.W.Source.of({Use->File, 0, Use->Begin}).count('\n') + 1));
+  Out.assume(
+      formatv("the use of '{0}' at {1}:{2}, in a branch that this build "
+              "does not compile, agrees with the change",
+              Name, sys::path::filename(Out.W.P.file(Use->File).Path),
+              Out.W.Source.of({Use->File, 0, Use->Begin}).count('\n') + 1));
 }
 
 /// Whether some job reads both files.
@@ -48,7 +49,8 @@ static void leanOnGlobal(StringRef Name, Span Declared, bool IsExternal,
   for (const unsigned Job : P.file(Declared.File).Jobs) {
     const Unit &Seen = P.unit(Job);
     if (Seen.HasDamagedCode)
-      Out.assume("the code that kerf could not read does not bear on the change");
+      Out.assume(
+          "the code that kerf could not read does not bear on the change");
     if (!Seen.OpenBecause.empty() && (IsExternal || IsShared))
       return Out.assume("no code beyond the analysed files " + Harm + " (" +
                         Seen.OpenBecause + ")");
@@ -66,9 +68,10 @@ void leanOnCallsOf(const Function &F, FixBuilder &Out) {
     return D.NameText && isHeader(P, D.NameText.File);
   });
   // A functor is run by its class's name.
-  const StringRef Name = StringRef(Declarations.front().Name).starts_with("operator()")
-                             ? F.Name
-                             : Declarations.front().Name;
+  const StringRef Name =
+      StringRef(Declarations.front().Name).starts_with("operator()")
+          ? F.Name
+          : Declarations.front().Name;
   leanOnGlobal(Name, F.NameText, IsLinked, IsShared, "calls " + quoted(F.Name),
                Out);
 }

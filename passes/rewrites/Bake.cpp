@@ -14,7 +14,8 @@ const Variable *variableIn(const Program &P, const Node &Expression) {
   const Node *N = &Expression;
   while (N->numChildren() == 1 &&
          is_contained({Op::Convert, Op::Constant, Op::Load, Op::AddressOf,
-                       Op::Temporary, Op::Element, Op::Decay}, N->Kind))
+                       Op::Temporary, Op::Element, Op::Decay},
+                      N->Kind))
     N = &N->child(0);
   const Variable *V = N->is(Op::Variable) ? P.variable(N->Ref) : nullptr;
   return V && !V->TypeName.empty() ? V : nullptr;
@@ -36,8 +37,8 @@ bool Baker::bakeParameter() {
   const ArrayRef<const Function *> Owners = W.P.bodies(Carrier.Owner);
   const Node &Body = Owners.front()->body();
   // A constructor's initialisers would not see a constant in its body.
-  if (!Carrier.DeclaratorEnd || Carrier.has(Variable::Pack) || !Body.isSpelled() ||
-      !W.Source.of(Body.Text).starts_with("{") ||
+  if (!Carrier.DeclaratorEnd || Carrier.has(Variable::Pack) ||
+      !Body.isSpelled() || !W.Source.of(Body.Text).starts_with("{") ||
       any_of(W.Uses.ofTwins(Carrier), [&](const Node *Mention) {
         return !Body.Text.contains(Mention->Text) || !isOnlyRead(*Mention);
       }))
@@ -53,12 +54,14 @@ bool Baker::bakeParameter() {
   const Span Brace = W.Source.after(Body.Text.start()).Text;
   const RawToken First = W.Source.after(Brace);
   // A directive must keep its line, and is not indented as code is.
-  const ArrayRef<RawToken> Code = W.Source.tokensIn(spanning(Brace.end(), Body.Text));
+  const ArrayRef<RawToken> Code =
+      W.Source.tokensIn(spanning(Brace.end(), Body.Text));
   const std::string Break = W.Source.breakAt(
       std::ranges::find(Code, false, &RawToken::IsInDirective)->Text);
   const StringRef Gap = W.Source.of(between(Brace, First.Text));
   // A comment on the line of the brace stays there.
-  const StringRef Tail = Gap.contains('\n') ? Gap.split('\n').first.rtrim() : "";
+  const StringRef Tail =
+      Gap.contains('\n') ? Gap.split('\n').first.rtrim() : "";
   const uint32_t At = Brace.End + (Tail.contains("/*") ? 0 : Tail.size());
   Sites.push_back({Brace, [=, this](const Spelled &Constant) {
                      Out.replace({Brace.File, At, At},
@@ -91,13 +94,15 @@ bool Baker::removeWrite(const Node &Mention) {
   }
   const Node *Target = &Mention;
   while (is_contained({Op::Decay, Op::Element, Op::AddressOf, Op::Convert},
-                      Target->parent()->Kind) && Target->position() == 0)
+                      Target->parent()->Kind) &&
+         Target->position() == 0)
     Target = Target->parent();
   const Node &Write = *Target->parent();
-  if ((!Write.is(Op::Assign) && !Write.is(Op::Copy)) || Target->position() != 0 ||
-      !isPure(*Target))
+  if ((!Write.is(Op::Assign) && !Write.is(Op::Copy)) ||
+      Target->position() != 0 || !isPure(*Target))
     return false;
-  Drops.push_back({&Write.child(1), /*WasStored=*/!Write.has(Node::Initializes)});
+  Drops.push_back(
+      {&Write.child(1), /*WasStored=*/!Write.has(Node::Initializes)});
   if (Write.has(Node::Initializes)) {
     if (Write.isSpelled())
       Out.removeItem(Write.Text);
@@ -113,11 +118,13 @@ bool Baker::bakeVariable() {
   const bool IsField = Carrier.Kind == Storage::Field;
   // Bytes that are written out, or counted, must keep their layout.
   if (Carrier.Length > 1 ||
-      (IsField && (Carrier.Length != 0 ||
-                   any_of(W.Uses.twinsOf(Carrier), [&](const Variable *Twin) {
-                     return W.P.isMeasured(Twin->Owner);
-                   }) ||
-                   any_of(cellsCarriedBy(W, Carrier), std::mem_fn(&Cell::IsExposed)))))
+      (IsField &&
+       (Carrier.Length != 0 ||
+        any_of(W.Uses.twinsOf(Carrier),
+               [&](const Variable *Twin) {
+                 return W.P.isMeasured(Twin->Owner);
+               }) ||
+        any_of(cellsCarriedBy(W, Carrier), std::mem_fn(&Cell::IsExposed)))))
     return false;
   bool NeedsAddress = false;
   for (const Node *Mention : W.Uses.ofTwins(Carrier)) {
@@ -145,27 +152,35 @@ bool Baker::bakeVariable() {
                      const std::string Text = Carrier.has(Variable::Deduced)
                                                   ? Constant.as(Value.Repr)
                                                   : Constant.Text;
-                     Out.replace(Initializer.start(), Carrier.Length ? " = {" + Text + "}" : " = " + Text);
+                     Out.replace(Initializer.start(), Carrier.Length
+                                                          ? " = {" + Text + "}"
+                                                          : " = " + Text);
                    }});
   return true;
 }
 
 bool Baker::bakeReads(ArrayRef<const Node *> Reads) {
   for (const Node *Read : Reads) {
-    if (!Read->isSpelled() || !isPure(*Read) || Carrier.has(Variable::Enumeration))
+    if (!Read->isSpelled() || !isPure(*Read) ||
+        Carrier.has(Variable::Enumeration))
       return false;
     Sites.push_back({Read->Text, [=, this](const Spelled &Constant) {
-                       // A reference must not bind to the constant itself, which
-                       // has no address on the device.
+                       // A reference must not bind to the constant itself,
+                       // which has no address on the device.
                        const Spelled Copy{Constant.Text};
-                       Out.replace(Read->Text, (Read->is(Op::Load) && isNumber(Read->Repr) ? Constant : Copy).as(Value.Repr));
+                       Out.replace(Read->Text,
+                                   (Read->is(Op::Load) && isNumber(Read->Repr)
+                                        ? Constant
+                                        : Copy)
+                                       .as(Value.Repr));
                      }});
   }
   return !Reads.empty();
 }
 
 bool Baker::isUnused(const Variable &V) const {
-  const Span Scope = between(V.NameText, W.P.bodies(V.Owner)[0]->body().Text.end());
+  const Span Scope =
+      between(V.NameText, W.P.bodies(V.Owner)[0]->body().Text.end());
   // A constant may also be named where no node shows, as in an array's size.
   for (Span Rest = Scope; const Span Name = W.Source.find(Rest, V.Name);
        Rest.Begin = Name.End)

@@ -19,7 +19,8 @@ static const Node &numberIn(const Node &Expression) {
 /// In parentheses if a comparison would tear it apart.
 static std::string comparableText(const Workspace &W, const Node &N) {
   const std::string Text = W.Source.flattened(N.Text);
-  const bool IsLoose = StringRef(Text).find_first_of("?&|^=") != StringRef::npos;
+  const bool IsLoose =
+      StringRef(Text).find_first_of("?&|^=") != StringRef::npos;
   return IsLoose ? "(" + Text + ")" : Text;
 }
 
@@ -37,16 +38,18 @@ bool Baker::guard(const Node &Expression) {
     return false;
   const std::string Text = (IsAddress ? "*" : "") + comparableText(W, N);
   Out.include(Statement.File, "<cstdlib>");
-  Sites.push_back({Statement, [=, this](const Spelled &Constant) {
-                     const bool MayWarn = isInteger(N.Repr) && isSigned(N.Repr) &&
-                                          !isSigned(Constant.Repr);
-                     const std::string Break = W.Source.breakAt(Statement);
-                     Out.insertBefore(Statement,
-                         formatv("if ({0} != {1}){2}{3}std::abort(); /* {4} */", Text,
-                                 MayWarn ? Constant.as(N.Repr) : Constant.Text, Break,
-                                 Break == " " ? "" : "  ",
-                                 "Kernels are compiled for this value."));
-                   }});
+  Sites.push_back(
+      {Statement, [=, this](const Spelled &Constant) {
+         const bool MayWarn =
+             isInteger(N.Repr) && isSigned(N.Repr) && !isSigned(Constant.Repr);
+         const std::string Break = W.Source.breakAt(Statement);
+         Out.insertBefore(
+             Statement,
+             formatv("if ({0} != {1}){2}{3}std::abort(); /* {4} */", Text,
+                     MayWarn ? Constant.as(N.Repr) : Constant.Text, Break,
+                     Break == " " ? "" : "  ",
+                     "Kernels are compiled for this value."));
+       }});
   return true;
 }
 
@@ -57,7 +60,8 @@ bool Baker::guardDropped() {
     const Variable *V = variableIn(W.P, *Each.Expression);
     const bool IsPlain = V && V->Kind != Storage::Parameter;
     return Each.IsSettled || IsPlain ||
-           numberIn(*Each.Expression).is(Op::Constant) || guard(*Each.Expression);
+           numberIn(*Each.Expression).is(Op::Constant) ||
+           guard(*Each.Expression);
   });
 }
 
@@ -73,7 +77,8 @@ std::optional<Baker::Spelled> Baker::nameAt(const Node &Origin) const {
       convert(Number::of(Origin), Value.Repr) != Value)
     return std::nullopt;
   if (const Variable *Named = variableIn(W.P, Origin)) {
-    if (Named->Owner || Named->has(Variable::Nested) || !isVisible(Named->NameText))
+    if (Named->Owner || Named->has(Variable::Nested) ||
+        !isVisible(Named->NameText))
       return std::nullopt;
     return Spelled{Named->Qualifier + Named->Name, Named->Repr};
   }
@@ -89,9 +94,12 @@ std::optional<Baker::Spelled> Baker::nameAt(const Node &Origin) const {
   if (W.Source.tokensIn(Origin.Text).size() != 1 || Definitions.empty() ||
       !all_of(Definitions, IsNumber))
     return std::nullopt;
-  // Nothing is known of a macro's type, but that a small whole number is an int.
-  const bool IsInt = Origin.Repr == Scalar::Int32 && Value.Repr == Scalar::Int32;
-  return Spelled{W.Source.of(Origin.Text).str(), IsInt ? Scalar::Int32 : Scalar::None};
+  // Nothing is known of a macro's type, but that a small whole number is an
+  // int.
+  const bool IsInt =
+      Origin.Repr == Scalar::Int32 && Value.Repr == Scalar::Int32;
+  return Spelled{W.Source.of(Origin.Text).str(),
+                 IsInt ? Scalar::Int32 : Scalar::None};
 }
 
 /// Makes a place that chooses the number follow the constant, or checks it.
@@ -114,11 +122,14 @@ bool Baker::tieOrigin(const Node &Origin) {
     return true;
   }
   const Span Statement = statementAround(W, Origin);
-  Sites.push_back({Statement, [=, &Origin, this](const Spelled &Constant) {
-                     Out.insertBefore(Statement,
-                         formatv("static_assert({0} == {1}, \"kernels are compiled for {1}\");",
-                                 comparableText(W, Origin), Constant.Text));
-                   }});
+  Sites.push_back(
+      {Statement, [=, &Origin, this](const Spelled &Constant) {
+         Out.insertBefore(
+             Statement,
+             formatv(
+                 "static_assert({0} == {1}, \"kernels are compiled for {1}\");",
+                 comparableText(W, Origin), Constant.Text));
+       }});
   return static_cast<bool>(Statement);
 }
 
@@ -139,16 +150,18 @@ std::optional<Baker::Spelled> Baker::spell(const Provenance &From) {
       continue;
     if (!tieOrigin(*Origin))
       return std::nullopt;
-    if (Origin->is(Op::Constant) && Origin->isSpelled() && Origin->Repr == Value.Repr &&
+    if (Origin->is(Op::Constant) && Origin->isSpelled() &&
+        Origin->Repr == Value.Repr &&
         Origin->detail<Spelling>() != Spelling::Expression)
       Literal = W.Source.flattened(Origin->Text);
   }
   if (Named)
     return Named;
   // Where the carrier is declared is as good a home as any.
-  const bool DeclaresCarrier = Out.removes(Carrier.NameText) ||
-                               Sites.front().Where == Carrier.NameText;
-  if (DeclaresCarrier && (Sites.size() == 1 || (IsNameable && isVisible(Carrier.NameText)))) {
+  const bool DeclaresCarrier =
+      Out.removes(Carrier.NameText) || Sites.front().Where == Carrier.NameText;
+  if (DeclaresCarrier &&
+      (Sites.size() == 1 || (IsNameable && isVisible(Carrier.NameText)))) {
     Sites.front().Make({Literal, Value.Repr});
     Sites.erase(Sites.begin());
     return Spelled{Carrier.Qualifier + Carrier.Name, Value.Repr};

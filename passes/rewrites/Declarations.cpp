@@ -67,7 +67,8 @@ Span declareConstexpr(const Variable &V, FixBuilder &Out) {
   // A declarator in a list is cut out of it at the commas.
   auto Cut = [&](const RawToken &Comma) {
     const Span Gap = between(Comma.Text, Source.after(Comma.Text).Text);
-    return Source.of(Gap).trim().empty() ? spanning(Comma.Text, Gap) : Comma.Text;
+    return Source.of(Gap).trim().empty() ? spanning(Comma.Text, Gap)
+                                         : Comma.Text;
   };
   const std::string Break = ";" + Source.breakAt(V.Text);
   if (IsFirst) {
@@ -75,7 +76,8 @@ Span declareConstexpr(const Variable &V, FixBuilder &Out) {
   } else {
     const bool KeepsSpace = V.Kind == Storage::Static && !needsNoMemory(W, V);
     const Span Kept = KeepsSpace ? Specifiers : V.TypeText;
-    Out.replace(Cut(Previous), Break + Added + " " + Source.flattened(Kept) + " ");
+    Out.replace(Cut(Previous),
+                Break + Added + " " + Source.flattened(Kept) + " ");
   }
   if (!IsLast)
     Out.replaceByDefault(Cut(Next), Break + Source.flattened(Specifiers) + " ");
@@ -91,7 +93,8 @@ void ParameterSites::remove(FixBuilder &Out) const {
       Out.removeItem(Each.Argument->Text);
 }
 
-static bool isItemOf(const Workspace &W, const Node &Argument, const Node &Call) {
+static bool isItemOf(const Workspace &W, const Node &Argument,
+                     const Node &Call) {
   return Call.isSpelled() && Argument.isSpelled() &&
          Call.Text.contains(Argument.Text) &&
          is_contained({tok::l_paren, tok::l_brace, tok::comma},
@@ -114,18 +117,21 @@ static bool isDependent(const Workspace &W, const Declaration &D,
 
 static bool canLoseParameter(const Workspace &W, const Function &F) {
   // `T x(1);` would become a function's declaration.
-  const bool NeedsOne = F.has(Function::Constructor) && F.Parameters.size() == 2;
+  const bool NeedsOne =
+      F.has(Function::Constructor) && F.Parameters.size() == 2;
   return !F.has(Function::Virtual) && !F.has(Function::Lambda) && !NeedsOne &&
          !W.Flow.hasUnseenCallers(F) && W.Uses.addressesOf(F).empty();
 }
 
 static bool addSites(const Workspace &W, const Function &F,
                      const Variable &Parameter, ParameterSites &Sites) {
-  const size_t Position = find(F.Parameters, Parameter.Symbol) - F.Parameters.begin();
+  const size_t Position =
+      find(F.Parameters, Parameter.Symbol) - F.Parameters.begin();
   const size_t Declared = Position - F.firstDeclaredParameter();
   if (!canLoseParameter(W, F) || Position == F.Parameters.size() ||
-      any_of(ArrayRef(F.Parameters).take_front(Position + 1),
-             [&](Id Symbol) { return W.P.variable(Symbol)->has(Variable::Pack); }))
+      any_of(ArrayRef(F.Parameters).take_front(Position + 1), [&](Id Symbol) {
+        return W.P.variable(Symbol)->has(Variable::Pack);
+      }))
     return false;
   Sites.Bodies.push_back(&F);
   for (const Declaration &D : W.P.declarations(F)) {
@@ -140,7 +146,8 @@ static bool addSites(const Workspace &W, const Function &F,
   for (const Node *Call : W.Flow.callersOf(F)) {
     const Node &Argument = *std::next(argumentsOf(*Call).begin(),
                                       Position - Call->is(Op::Construct));
-    const bool IsDefault = Argument.is(Op::Convert) && Argument.has(Node::Implicit);
+    const bool IsDefault =
+        Argument.is(Op::Convert) && Argument.has(Node::Implicit);
     if (!IsDefault && !isItemOf(W, Argument, *Call))
       return false;
     Sites.Calls.push_back({Call, &Argument});
@@ -160,14 +167,16 @@ std::optional<ParameterSites> sitesOf(const Workspace &W,
     for (const Function *Caller : W.Uses.twinsOf(W.P.functionOf(*Call)))
       for (const Node &N : Caller->Nodes)
         if (N.Kind == Call->Kind && N.Text == Call->Text &&
-            none_of(Sites.Calls, [&](const auto &Each) { return Each.Call == &N; }))
+            none_of(Sites.Calls,
+                    [&](const auto &Each) { return Each.Call == &N; }))
           return std::nullopt;
   return Sites;
 }
 
 std::string typeTextOf(const Workspace &W, const Variable &V) {
-  return V.TypeText && !V.has(Variable::Deduced) ? W.Source.flattened(V.TypeText)
-                                                 : V.TypeName;
+  return V.TypeText && !V.has(Variable::Deduced)
+             ? W.Source.flattened(V.TypeText)
+             : V.TypeName;
 }
 
 void dropCapturesOf(const Variable &V, FixBuilder &Out) {

@@ -57,10 +57,11 @@ std::optional<Fix> dropNoInline(const Workspace &W, const Function &F) {
     auto Defines = [&](Span Name) {
       return W.Source.of(W.Source.before(Name).Text) == "define";
     };
-    const bool HasOtherMeaning = Attribute.InMacro.Text &&
-                                 any_of(W.Source.unseenUsesOf(Macro), Defines);
-    const bool CanEditMacro = isOnlyUsedAt(W, Attribute.InMacro.Text, Attributes) &&
-                              W.P.file(Attribute.InMacro.Text.File).IsInProject;
+    const bool HasOtherMeaning =
+        Attribute.InMacro.Text && any_of(W.Source.unseenUsesOf(Macro), Defines);
+    const bool CanEditMacro =
+        isOnlyUsedAt(W, Attribute.InMacro.Text, Attributes) &&
+        W.P.file(Attribute.InMacro.Text.File).IsInProject;
     if (canWriteOut(W, Attribute) && !(HasOtherMeaning && CanEditMacro)) {
       apply(Attribute.AtUse, Out);
       if (HasOtherMeaning)

@@ -127,7 +127,8 @@ void FixBuilder::finishIncludes() {
   const IncludeStyle Style = clang::format::getLLVMStyle().IncludeStyle;
   for (const auto &[File, Header] : Includes) {
     const std::string &Path = W.P.file(File).Path;
-    const HeaderIncludes Existing(Path, W.Source.of(W.Source.whole(File)), Style);
+    const HeaderIncludes Existing(Path, W.Source.of(W.Source.whole(File)),
+                                  Style);
     const std::optional<Replacement> Added =
         Existing.insert(StringRef(Header).trim("<>\""), Header.front() == '<',
                         IncludeDirective::Include);
@@ -136,9 +137,8 @@ void FixBuilder::finishIncludes() {
     if (!Added)
       continue;
     const Span Chosen{File, Added->getOffset(), Added->getOffset()};
-    const bool IsPlain =
-        Chosen.Begin != 0 && Chosen <= Top &&
-        !W.Source.find(spanning(Chosen, Top), "endif");
+    const bool IsPlain = Chosen.Begin != 0 && Chosen <= Top &&
+                         !W.Source.find(spanning(Chosen, Top), "endif");
     const uint32_t At = (IsPlain ? Chosen : Top).Begin;
     Result.Edits.push_back({{Path, At, At}, "#include " + Header + "\n"});
   }

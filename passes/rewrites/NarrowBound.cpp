@@ -144,7 +144,8 @@ static void addAssumptions(const WideSweep &Wide, StringRef Count,
     const Span Body = In.body().Text;
     leanOnName(V.Name, [&](Span Use) { return Body.contains(Use); }, Out);
   };
-  for (const Function *F : concat<const Function *const>(Wide.Roots, Wide.LeansOnCallersOf))
+  for (const Function *F :
+       concat<const Function *const>(Wide.Roots, Wide.LeansOnCallersOf))
     for (const Variable &V : F->Variables)
       if (V.Repr == Scalar::Pointer && V.Kind == Storage::Parameter &&
           is_contained(Wide.LeansOnCallersOf, F))

@@ -19,7 +19,8 @@ private:
   bool promoteVariable(const Variable &V);
   bool promoteParameter(const Variable &V);
   bool addTemplateParameter(const Declaration &D, StringRef Parameter);
-  bool addTemplateArgument(const ParameterSites::Passed &Site, StringRef Callee);
+  bool addTemplateArgument(const ParameterSites::Passed &Site,
+                           StringRef Callee);
   bool needsNoAddress(const Variable &V) const;
 
   const Workspace &W;
@@ -63,12 +64,14 @@ bool Promoter::promote(const Node &N) {
 bool Promoter::promote(const Variable &V) {
   if (V.has(Variable::Constexpr) || !Met.insert(V.NameText).second)
     return true;
-  if (V.TypeName.empty() || !all_of(W.Uses.twinsOf(V), [&](const Variable *Twin) {
+  if (V.TypeName.empty() ||
+      !all_of(W.Uses.twinsOf(V), [&](const Variable *Twin) {
         return W.Uses.isSetOnce(Twin->Symbol);
       }))
     return false;
   leanOnUsesOf(V, Out);
-  return V.Kind == Storage::Parameter ? promoteParameter(V) : promoteVariable(V);
+  return V.Kind == Storage::Parameter ? promoteParameter(V)
+                                      : promoteVariable(V);
 }
 
 /// Whether a number would do wherever \p V is named, as it does for a reference
@@ -110,7 +113,8 @@ bool Promoter::addTemplateParameter(const Declaration &D, StringRef Parameter) {
   const StringRef Word = W.Source.of(Previous.Text);
   if (W.Source.hasDirective(D.Head) ||
       (Previous.IsInDirective
-           ? Word == "endif" && !W.Source.of(between(Previous.Text, D.Head)).contains("\n\n")
+           ? Word == "endif" &&
+                 !W.Source.of(between(Previous.Text, D.Head)).contains("\n\n")
            : !is_contained({tok::eof, tok::semi, tok::l_brace, tok::r_brace},
                            Previous.Kind)))
     return false;
@@ -122,7 +126,8 @@ bool Promoter::addTemplateParameter(const Declaration &D, StringRef Parameter) {
 bool Promoter::addTemplateArgument(const ParameterSites::Passed &Site,
                                    StringRef Callee) {
   const auto &[Call, Argument] = Site;
-  const Span Name = W.Source.find(spanning(Call->Text, Argument->Text.start()), Callee);
+  const Span Name =
+      W.Source.find(spanning(Call->Text, Argument->Text.start()), Callee);
   const Node &Bare = Argument->unconverted();
   if (!Name || Argument->has(Node::Implicit) || isFloating(Bare.Repr) ||
       !promote(*Argument))
@@ -132,8 +137,11 @@ bool Promoter::addTemplateArgument(const ParameterSites::Passed &Site,
     Text = "(" + Text + ")";
   const RawToken Next = W.Source.after(Name);
   if (Next.is(tok::less))
-    Out.replace(Next.Text.end(),
-                Text + (W.Source.of(W.Source.after(Next.Text).Text).starts_with(">") ? "" : ", "));
+    Out.replace(
+        Next.Text.end(),
+        Text + (W.Source.of(W.Source.after(Next.Text).Text).starts_with(">")
+                    ? ""
+                    : ", "));
   else
     Out.replace(Name.end(), "<" + Text + ">");
   return is_contained({tok::less, tok::lesslessless, tok::l_paren}, Next.Kind);

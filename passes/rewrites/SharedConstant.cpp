@@ -1,5 +1,6 @@
 #include "passes/rewrites/SharedConstant.h"
 #include "lib/Model/Hash.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <filesystem>
@@ -11,7 +12,8 @@ namespace kerf {
 
 static std::string freshName(const Workspace &W, StringRef Stem) {
   const std::string Wanted =
-      "k" + convertToCamelFromSnakeCase(Stem.trim('_'), /*capitalizeFirst=*/true);
+      "k" +
+      convertToCamelFromSnakeCase(Stem.trim('_'), /*capitalizeFirst=*/true);
   auto IsTaken = [&](StringRef Name) {
     return any_of(seq<FileId>(1, W.P.files().size() + 1), [&](FileId File) {
       const Span All = W.Source.whole(File);
@@ -69,8 +71,9 @@ static bool defineInOwnHeader(const ConstantRequest &Request,
 std::optional<std::string> defineConstant(const ConstantRequest &Request,
                                           FixBuilder &Out) {
   const std::string Name = freshName(Out.W, Request.Stem);
-  const std::string Definition = formatv(
-      "constexpr {0} {1} = {2};\n", Request.TypeName, Name, Request.Initializer);
+  const std::string Definition =
+      formatv("constexpr {0} {1} = {2};\n", Request.TypeName, Name,
+              Request.Initializer);
   Out.addSubject(hashOf(Name));
   for (const Span Place : concat<const Span>(Request.Uses, Request.Nearby))
     if (canBeHome(Out.W, Place.File, Request.Uses)) {

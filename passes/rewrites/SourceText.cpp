@@ -125,14 +125,13 @@ Span SourceText::topOf(FileId File) const {
   auto Word = [&](size_t Index) {
     return Index < All.size() ? of(All[Index].Text) : "";
   };
-  const size_t Define = std::ranges::find_if(All.drop_front(!All.empty()),
-                                             &RawToken::StartsLine) -
+  const size_t Define = find_if(All.drop_front(!All.empty()),
+                                std::mem_fn(&RawToken::StartsLine)) -
                         All.begin();
-  const bool HasGuard = Word(1).starts_with("if") &&
-                        Word(Define + 1) == "define" &&
-                        find(spanning(All[0].Text, All[Define - 1].Text),
-                             Word(Define + 2)) &&
-                        Word(All.size() - 1) == "endif";
+  const bool HasGuard =
+      Word(1).starts_with("if") && Word(Define + 1) == "define" &&
+      find(spanning(All[0].Text, All[Define - 1].Text), Word(Define + 2)) &&
+      Word(All.size() - 1) == "endif";
   uint32_t Top = All.empty() ? whole(File).End : lineStart(All.front().Text);
   int Depth = HasGuard ? -1 : 0;
   for (size_t I = 0; I != All.size() && All[I].IsInDirective; ++I) {
@@ -153,13 +152,15 @@ ArrayRef<Span> SourceText::unseenUsesOf(StringRef Name) const {
   if (!UnseenNames) {
     UnseenNames.emplace();
     for (const SourceFile &File : P.files())
-      for (const Span Branch : File.IsInProject ? File.Unseen : ArrayRef<Span>())
+      for (const Span Branch :
+           File.IsInProject ? ArrayRef(File.Unseen) : ArrayRef<Span>())
         for (const RawToken &T : tokensIn(Branch))
           if (T.is(tok::raw_identifier))
             (*UnseenNames)[of(T.Text)].push_back(T.Text);
   }
   const auto Found = UnseenNames->find(Name);
-  return Found == UnseenNames->end() ? ArrayRef<Span>() : Found->second;
+  return Found == UnseenNames->end() ? ArrayRef<Span>()
+                                     : ArrayRef(Found->second);
 }
 
 } // namespace kerf

@@ -39,12 +39,15 @@ Span statementAround(const Workspace &W, const Node &N) {
 static bool hasOwnEffect(const Node &N) {
   // A string, which kerf does not follow, is opaque too.
   if (N.is(Op::Opaque))
-    return !N.is(Effect::None) && !(N.is(Effect::Unrelated) && N.Repr == Scalar::Pointer);
+    return !N.is(Effect::None) &&
+           !(N.is(Effect::Unrelated) && N.Repr == Scalar::Pointer);
   return is_contained({Op::Assign, Op::Update, Op::Construct, Op::Launch,
-                       Op::Barrier, Op::Atomic, Op::Copy, Op::Fill}, N.Kind);
+                       Op::Barrier, Op::Atomic, Op::Copy, Op::Fill},
+                      N.Kind);
 }
 
-/// Whether \p N has an effect besides \p Except, other than on a failure's path.
+/// Whether \p N has an effect besides \p Except, other than on a failure's
+/// path.
 static bool doesMoreThan(const Workspace &W, const Node &N, const Node &Except,
                          unsigned Depth = 0) {
   constexpr unsigned DeepestCheck = 3;
