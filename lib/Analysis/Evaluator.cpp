@@ -7,13 +7,7 @@ Evaluator::Evaluator(const Program &P, llvm::DenseSet<Id> Overwritten)
     : Memory(P, std::move(Overwritten)), P(P) {
   for (const Function &F : P.functions()) {
     addStatements(F.body(), F);
-    const bool IsNamedInDamage =
-        llvm::any_of(P.declarations(F), [&](const Declaration &D) {
-          // A functor is run without its call operator being named.
-          return P.isNamedInDamagedCode(D.Name) ||
-                 (!F.has(Function::Lambda) && P.isNamedInDamagedCode(F.Name));
-        });
-    if (P.isCallback(F) || F.has(Function::CalledImplicitly) || IsNamedInDamage)
+    if (P.isCallback(F) || F.has(Function::CalledImplicitly) || P.mayBeCalledByDamagedCode(F))
       Memory.EscapedFunctions.push_back(F.Symbol);
     if (F.has(Function::Damaged)) {
       for (const Variable &V : F.Variables)

@@ -135,7 +135,7 @@ bool CallFinder::isSettledInKernel(const Node &Pointer, size_t Depth,
 }
 
 bool CallFinder::isInOtherFile(const Node &Call, const Function *Callee) const {
-  if (In.RunsOn != CudaDevice || (Callee && Callee->has(Function::Inline)))
+  if (In.RunsOn != CudaDevice || (Callee ? Callee->has(Function::Inline) : !A.P.undefined(Call.Ref)))
     return false;
   return llvm::any_of(A.P.functionOf(Call).Jobs, [&](unsigned Job) {
     return A.P.unit(Job).CallsAcrossFiles &&

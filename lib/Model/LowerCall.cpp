@@ -71,15 +71,25 @@ void Lowering::libraryCall(const CallExpr &E) {
       argument(*Argument);
 }
 
+/// The function that \p E names, or that every compiler folds it to.
+static const FunctionDecl *constantTarget(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  const Expr &Bare = *E.IgnoreParenCasts();
+  if (E.isValueDependent() || E.containsErrors() ||
+      !(Bare.getType()->isFunctionType() ? Bare.EvaluateAsLValue(Result, Context)
+                                         : Bare.EvaluateAsRValue(Result, Context)) ||
+      Result.HasSideEffects || !Result.Val.isLValue())
+    return nullptr;
+  return dyn_cast_if_present<FunctionDecl>(
+      Result.Val.getLValueBase().dyn_cast<const ValueDecl *>());
+}
+
 void Lowering::callee(const Expr &E, const Open &Call) {
-  const Expr *Bare = E.IgnoreParenCasts();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Bare);
-      Unary && Unary->getOpcode() == UO_AddrOf)
-    Bare = Unary->getSubExpr()->IgnoreParens();
-  const auto *Use = dyn_cast<DeclRefExpr>(Bare);
-  if (const auto *F = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
-      F && !isLibraryDecl(*F)) {
-    Call->Ref = Unit.use(*F);
+  if (const FunctionDecl *F = constantTarget(E, Context)) {
+    Call->Ref = isLibraryDecl(*F) ? Unit.Names.linkName(*F) : Unit.use(*F);
+    // The pointer's initialiser shows that the function's address is taken.
+    if (const auto *Pointer = dyn_cast_if_present<VarDecl>(E.getReferencedDeclOfCallee()))
+      Unit.use(*Pointer);
     return;
   }
   Call.setDetail(CallKind::Indirect);

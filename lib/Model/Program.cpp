@@ -20,6 +20,19 @@ const Declaration *Program::undefined(Id Reference) const {
   return All.empty() ? nullptr : &All.front();
 }
 
+bool Program::mayBeCalledByDamagedCode(const Function &F) const {
+  if (F.has(Function::Lambda))
+    return false;
+  // Unread code may instantiate a template, or run a functor by its class.
+  const bool GoesByName = F.has(Function::Instantiated) || F.has(Function::Method);
+  if (!GoesByName)
+    return DamagedCallees.contains(F.Symbol) || DamagedCallees.contains(F.LinkName);
+  return isNamedInDamagedCode(F.Name) ||
+         llvm::any_of(declarations(F), [&](const Declaration &D) {
+           return isNamedInDamagedCode(D.Name);
+         });
+}
+
 const Function &Program::functionOf(const Node &N) const {
   const Node *Root = &N;
   while (const Node *Parent = Root->parent())

@@ -89,6 +89,7 @@ public:
   bool isNamedInDamagedCode(llvm::StringRef Name) const {
     return DamagedNames.contains(Name);
   }
+  bool mayBeCalledByDamagedCode(const Function &F) const;
 
   /// The definitions, over all jobs, of the macro whose use begins where \p Use
   /// does. A macro from the command line or a system header has an empty span.
@@ -118,6 +119,8 @@ private:
   llvm::DenseMap<Id, bool> Callbacks;
   llvm::DenseSet<uint64_t> Measured;
   llvm::StringSet<> DamagedNames;
+  /// The functions that go by those names in the damaged jobs.
+  llvm::DenseSet<Id> DamagedCallees;
   std::map<Span, llvm::SmallVector<Span, 1>> MacrosAtUse;
   std::map<Span, std::set<Span>> MacroUses;
 };

@@ -118,6 +118,8 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
               Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
               Source.Value.str(), Dearest.In.describe(), roleOf(Dearest.Kind)));
   noteOrigin(W, Way, Source, Out);
+  if (Source.Carrier && !IsAtDeclaration)
+    Out.note(Source.Carrier->NameText, quoted(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);
   Out.fixOr(makeConstant(W, Found),
             "define it once as a constexpr, and use that both here and where "

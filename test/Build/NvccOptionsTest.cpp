@@ -48,8 +48,8 @@ TEST_F(RealNvcc, WantsAValueWhereTheTableSaysSo) {
          {"--" + Option.Long.str(), "-" + Option.Short.str()}) {
       std::string Output = run({"--dryrun", Word});
       // The table also serves other versions than this one. nvcc takes a value
-      // for -Ofc, but does not insist on it.
-      if (Word == "-" || Option.Short == "Ofc" ||
+      // for -Ofc and -hls, but does not insist on it.
+      if (Word == "-" || Option.Short == "Ofc" || Option.Short == "hls" ||
           StringRef(Output).contains("Unknown option"))
         continue;
       EXPECT_EQ(StringRef(Output).contains("argument expected after"),
