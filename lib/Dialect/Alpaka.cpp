@@ -88,6 +88,12 @@ static std::optional<Meaning> component(const LibraryCall &Call) {
   return Result;
 }
 
+static bool isOwnTask(const Expr &Task) {
+  const CXXRecordDecl *Class = Task.getType()->getAsCXXRecordDecl();
+  return Class && outermostNamespace(*Class) == "alpaka" &&
+         (Class->isLambda() || nameOf(Class).starts_with("TaskKernel"));
+}
+
 static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
   if (Call.Object)
     return component(Call);
@@ -96,6 +102,11 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
     return launch(Call, 2);
   if (Name == "createTaskKernel")
     return launch(Call, 1);
+  // The launch stands where its task is made, and a query runs no kernel.
+  if (Name == "enqueue" && Call.Arguments.size() == 2 && isOwnTask(*Call.Arguments[1]))
+    return Primitive::of(Effect::Unrelated, Call.Arguments);
+  if (Name.starts_with("getValidWorkDiv") || Name.starts_with("isValidWorkDiv") || Name == "getFunctionAttributes")
+    return Primitive::of(Effect::Unrelated, Call.Arguments);
   if (isOneOf(Name, {"getIdx", "getWorkDiv"}) &&
       hasTwoTypeArguments(Call.Callee))
     return position(Call);

@@ -97,6 +97,9 @@ static std::optional<Meaning> teamMember(const LibraryCall &Call) {
     return Primitive::of(Op::BlockIndex);
   if (isOneOf(Call.Name, {"team_size", "league_size"}))
     return Primitive::of(Op::LaunchSize, {}, Call.Name == "league_size");
+  // These ask about a functor, and do not run it.
+  if (isOneOf(Call.Name, {"team_size_max", "team_size_recommended"}))
+    return Primitive::of(Effect::Unrelated, Call.Arguments);
   if (Call.Name == "team_barrier")
     return Primitive::of(Op::Barrier);
   if (Call.Name == "get_shmem" && !Call.Arguments.empty())

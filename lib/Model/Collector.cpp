@@ -21,15 +21,8 @@ static uint8_t targetOf(const CompileJob &Job, Side Which) {
 Collector::Collector(const CompileJob &Job, const ParsedSide &Parsed,
                      Summary &Out)
     : Context(Parsed.Context), Places(Parsed.Context, Out.Files),
-      Names(Places,
-            hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " "))),
-      Out(Out), Targets(targetOf(Job, Parsed.Which)) {
-  for (const Decl *D : Parsed.Damaged) {
-    const auto *Template = dyn_cast<TemplateDecl>(D);
-    const Decl *Inner = Template ? Template->getTemplatedDecl() : nullptr;
-    Damaged.insert((Inner ? Inner : D)->getCanonicalDecl());
-  }
-}
+      Names(Places, hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " ")), Parsed.Damaged),
+      Out(Out), Targets(targetOf(Job, Parsed.Which)) {}
 
 void Collector::collect() {
   visit(*Context.getTranslationUnitDecl());
@@ -94,7 +87,7 @@ Id Collector::use(const VarDecl &V) {
   use(V.getType());
   Variable &Described = Out.Statics.emplace_back(
       describeVariable(Definition ? *Definition : V, Names, Places));
-  if (isDamaged(V))
+  if (Names.isDamaged(V))
     Described.Flags |= Variable::Unstable;
   if (Definition && !V.isStaticLocal())
     Pending.push_back(Definition);
@@ -182,25 +175,12 @@ void Collector::searchLibraryCode(const Stmt &S) {
       searchLibraryCode(*Child);
 }
 
-bool Collector::isDamaged(const Decl &D) const {
-  if (D.isInvalidDecl() || Damaged.contains(D.getCanonicalDecl()))
-    return true;
-  const auto *F = dyn_cast<FunctionDecl>(&D);
-  if (!F || Damaged.empty())
-    return false;
-  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
-      Pattern && Damaged.contains(Pattern->getCanonicalDecl()))
-    return true;
-  const DeclContext *Outer = F->getParentFunctionOrMethod();
-  return Outer && isDamaged(*cast<Decl>(Outer));
-}
-
 void Collector::lower(const Decl &D) {
   Function Lowered = isa<VarDecl>(D)
                          ? lowerInitializer(cast<VarDecl>(D), *this)
                          : lowerFunction(cast<FunctionDecl>(D), *this);
   Lowered.Targets = Targets;
-  if (isDamaged(D))
+  if (Names.isDamaged(D))
     Lowered.Flags |= Function::Damaged;
   Out.Functions.push_back(std::move(Lowered));
 }

@@ -34,12 +34,10 @@ private:
   void visit(const clang::Decl &D);
   void lower(const clang::Decl &D);
   void searchLibraryCode(const clang::Stmt &S);
-  bool isDamaged(const clang::Decl &D) const;
 
   Summary &Out;
   uint8_t Targets;
   llvm::DenseSet<const clang::Decl *> Seen;
-  llvm::DenseSet<const clang::Decl *> Damaged;
   llvm::DenseSet<const clang::Decl *> Measured;
   std::vector<const clang::Decl *> Pending;
   std::vector<const clang::FunctionDecl *> PendingInLibrary;

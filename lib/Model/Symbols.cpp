@@ -7,6 +7,28 @@ using namespace clang;
 
 namespace kerf {
 
+Symbols::Symbols(SourceMap &Places, uint64_t JobHash, ArrayRef<const Decl *> WithErrors)
+    : Places(Places), JobHash(JobHash) {
+  for (const Decl *D : WithErrors) {
+    const auto *Template = dyn_cast<TemplateDecl>(D);
+    const Decl *Inner = Template ? Template->getTemplatedDecl() : nullptr;
+    Damaged.insert((Inner ? Inner : D)->getCanonicalDecl());
+  }
+}
+
+bool Symbols::isDamaged(const Decl &D) const {
+  if (D.isInvalidDecl() || Damaged.contains(D.getCanonicalDecl()))
+    return true;
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  if (!F || Damaged.empty())
+    return false;
+  if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+      Pattern && Damaged.contains(Pattern->getCanonicalDecl()))
+    return true;
+  const DeclContext *Outer = F->getParentFunctionOrMethod();
+  return Outer && isDamaged(*cast<Decl>(Outer));
+}
+
 uint64_t Symbols::hashOfContext(const DeclContext &Context) {
   if (Context.isTranslationUnit())
     return 0;
@@ -116,8 +138,8 @@ Id Symbols::of(const FunctionDecl &F) {
     return linkName(F);
   if (const Id Known = Definitions.lookup(Definition))
     return Known;
-  const Id Symbol =
-      hashOf(linkName(F), Places.hashOfPlace(Definition->getLocation()));
+  // An error in one configuration does not spoil the function in another.
+  const Id Symbol = hashOf(linkName(F), Places.hashOfPlace(Definition->getLocation()), isDamaged(*Definition));
   return Definitions[Definition] = Symbol;
 }
 

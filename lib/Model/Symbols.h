@@ -15,8 +15,9 @@ namespace kerf {
 class Symbols {
 public:
   /// \p JobHash keeps apart what has internal linkage in different jobs.
-  Symbols(SourceMap &Places, uint64_t JobHash)
-      : Places(Places), JobHash(JobHash) {}
+  Symbols(SourceMap &Places, uint64_t JobHash, llvm::ArrayRef<const clang::Decl *> WithErrors);
+
+  bool isDamaged(const clang::Decl &D) const;
 
   Id linkName(const clang::NamedDecl &D);
   /// The symbol of the definition, or the link name if there is none here.
@@ -38,6 +39,7 @@ private:
 
   SourceMap &Places;
   uint64_t JobHash;
+  llvm::DenseSet<const clang::Decl *> Damaged;
   llvm::DenseMap<const clang::Decl *, Id> LinkNames;
   llvm::DenseMap<const clang::Decl *, Id> Definitions;
   llvm::DenseMap<const clang::Type *, TypeId> Types;

@@ -40,4 +40,13 @@ int main(int argc, char **) {
   setPageSize(size);
   fillPages(nullptr, argc * size);
 }
+
+// FIXED-LABEL: //--- pages.h
+// FIXED:       constexpr int kPageSize = 32;
+// FIXED:       __device__ __constant__ constexpr int pageSize[1] = {kPageSize};
+// FIXED:       void setPageSize(const int size) {
+// FIXED-NEXT:    if (size != kPageSize)
+// FIXED-NEXT:      std::abort();
+// FIXED-NEXT:  }
+// FIXED:       int size = kPageSize;
 // PTX-NOT: {{div|rem}}.s32

@@ -102,3 +102,22 @@ int main(int argc, char **) {
   void *arguments[] = {&out, &span};
   CHECK(cudaLaunchKernel((void *)byTable, 1, 64, arguments, 0, nullptr));
 }
+
+// FIXED:      static constexpr int columns = 24;
+// FIXED:      {{^}}constexpr int tile = 16;
+// FIXED:      {{^}}constexpr int lanes = 6;
+// FIXED:      static constexpr int depth = 5;
+// FIXED:      static constexpr int block = 10;
+// FIXED:      out[threadIdx.x / kWarpSize] = threadIdx.x % kWarpSize;
+// FIXED:      Binner(int *out) : out(out) {}
+// FIXED:      static constexpr int bins = 20;
+// FIXED:      byDefault(int *out) { constexpr int group = 14;
+// FIXED-NEXT: launchByDefault(int *out) { byDefault<<<1, 64>>>(out); }
+// FIXED:      byTable(int *out, int /*span*/) { constexpr int span = kSpan;
+// FIXED:      Grid grid{argc, cells};
+// FIXED-NOT:  hostTile
+// FIXED:      Shape hostShape;
+// FIXED-NEXT: hostShape.other = argc;
+// FIXED:      const Layout hostLayout{argc};
+// FIXED:      constexpr int pitch = 18;
+// FIXED:      int span = kSpan;

@@ -58,3 +58,13 @@ int main(int argc, char **argv) {
   teams(out, argc);
   std::printf("%ld\n", sumOfRows(out, 12));
 }
+
+// FIXED:      static constexpr int period = 7;
+// FIXED:      Stencil(Ints out) : out_(out) {}
+// FIXED:      static constexpr int radius_ = 2;
+// FIXED:      template <int width>
+// FIXED-NEXT: static long sumOfRows(Ints in) {
+// FIXED:      constexpr int chunk = 5;
+// FIXED:      constexpr int tile = 4;
+// FIXED:      Wrap{out}
+// FIXED:      sumOfRows<12>(out)

@@ -23,7 +23,7 @@ static void sumGroups(Ints group, Ints sizes, Ints out) {
         Scratch all(team.team_scratch(0), MostGroups);
         // expected-warning@+1 {{this loop runs to 512, but 'sums' is only read below 'groups'}}
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, MostGroups), [&](int i) { sums(i) = 0; });
-        // FIXED: TeamThreadRange(team, static_cast<unsigned int>(groups) < MostGroups ? groups : MostGroups)
+        // FIXED: TeamThreadRange(team, static_cast<unsigned>(groups) < MostGroups ? groups : MostGroups)
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, MostGroups), [&](int i) { all(i) = i; });
         team.team_barrier();
         for (int i = team.team_rank(); i < 100; i += team.team_size())

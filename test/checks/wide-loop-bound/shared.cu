@@ -23,7 +23,7 @@ __global__ void readAtData(int *out, const int *ids, const unsigned *counts) {
   // expected-note@+1 {{the index of 'renamed[ids[threadIdx.x]]', which comes from data, is always below 'count'}}
   for (int i = threadIdx.x; i < Capacity; i += blockDim.x)
     renamed[i] = i;
-  // UNSAFE: static_cast<unsigned int>(i) < count && i < Capacity
+  // UNSAFE: static_cast<unsigned>(i) < count && i < Capacity
   __syncthreads();
   for (unsigned i = threadIdx.x; i < count; i += blockDim.x)
     out[i] = renamed[i];
