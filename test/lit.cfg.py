@@ -29,6 +29,7 @@ folders.append(Path(config.kerf_cuda_path or "/usr/local/cuda") / "bin")
 config.environment.update(
     PATH=os.pathsep.join(map(str, folders)),
     PYTHONDONTWRITEBYTECODE="1",
+    KERF_CACHE_DIR="",
     KOKKOS_CXXFLAGS=f"-isystem {config.kokkos_include_dir}",
     KOKKOS_LDFLAGS=config.kokkos_library,
 )

@@ -135,13 +135,11 @@ bool CallFinder::isSettledInKernel(const Node &Pointer, size_t Depth,
 }
 
 bool CallFinder::isInOtherFile(const Node &Call, const Function *Callee) const {
-  if (In.RunsOn != CudaDevice || (Callee ? Callee->has(Function::Inline) : !A.P.undefined(Call.Ref)))
+  if (In.RunsOn != CudaDevice ||
+      (Callee ? Callee->has(Function::Inline) : !A.P.undefined(Call.Ref)))
     return false;
   return llvm::any_of(A.P.functionOf(Call).Jobs, [&](unsigned Job) {
-    return A.P.unit(Job).CallsAcrossFiles &&
-           llvm::none_of(A.P.bodies(Call.Ref), [&](const Function *Body) {
-             return llvm::binary_search(Body->Jobs, Job);
-           });
+    return A.P.unit(Job).CallsAcrossFiles && !A.P.isDefinedIn(Call.Ref, Job);
   });
 }
 

@@ -52,20 +52,32 @@ bool isOverwrittenBeforeUse(const Cell &C, const Program &P,
     return false;
 
   // A read that no write precedes in its own function is a read by its callers.
-  llvm::DenseSet<const Function *> Exposed;
-  llvm::SmallVector<const Node *> Pending(C.Reads.begin(), C.Reads.end());
+  // Each is followed in one job, since two programs may share a function.
+  llvm::DenseSet<std::pair<const Function *, unsigned>> Exposed;
+  llvm::SmallVector<std::pair<const Node *, unsigned>> Pending;
+  for (const Node *Read : C.Reads)
+    for (const unsigned Job : P.functionOf(*Read).Jobs)
+      Pending.emplace_back(Read, Job);
   while (!Pending.empty()) {
-    const Node &Read = *Pending.pop_back_val();
-    const Function &F = P.functionOf(Read);
+    const auto [Read, Job] = Pending.pop_back_val();
+    const Function &F = P.functionOf(*Read);
     if (!F.has(Function::Unstructured) &&
         llvm::any_of(entriesOf(Writes, &F),
-                     [&](const Node *W) { return dominates(*W, Read); }))
+                     [&](const Node *W) { return dominates(*W, *Read); }))
       continue;
     if (F.Symbol == Root.Owner || Flow.callersOf(F).empty() ||
         Flow.hasUnseenCallers(F))
       return false;
-    if (Exposed.insert(&F).second)
-      llvm::append_range(Pending, Flow.callersOf(F));
+    if (!Exposed.insert({&F, Job}).second)
+      continue;
+    const size_t Before = Pending.size();
+    for (const Node *Call : Flow.callersOf(F))
+      for (const unsigned From : P.functionOf(*Call).Jobs)
+        if (From == Job || !P.isDefinedIn(F.Symbol, From))
+          Pending.emplace_back(Call, From);
+    // A job may hold a copy of an inline function that it never calls.
+    if (Pending.size() == Before && !F.has(Function::Inline))
+      return false;
   }
   return true;
 }

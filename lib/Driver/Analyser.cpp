@@ -1,4 +1,5 @@
 #include "lib/Driver/Analyser.h"
+#include "lib/Driver/Cache.h"
 #include "lib/Driver/Progress.h"
 #include "lib/Driver/Select.h"
 #include "lib/Model/Link.h"
@@ -14,7 +15,7 @@ using namespace llvm;
 namespace kerf {
 
 /// A child sends its problems, and then the summary as it is.
-static std::string pack(EncodedSummary Summary) {
+static std::string pack(const EncodedSummary &Summary) {
   std::string Head;
   raw_string_ostream OS(Head);
   encodeULEB128(Summary.Problems.size(), OS);
@@ -27,7 +28,7 @@ static std::string pack(EncodedSummary Summary) {
     encodeULEB128(Problem.Column, OS);
     encodeULEB128(Problem.Fatal, OS);
   }
-  return Head + std::move(Summary.Bytes);
+  return Head + Summary.Bytes;
 }
 
 /// Takes the problems off the front of \p Packed, which leaves the summary.
@@ -92,15 +93,34 @@ Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
   for (const auto &[Path, File] : Files.changedFiles())
     Edited[Path] = File.After;
 
-  Progress Line(Log, Edited.empty() ? "parsing" : "verifying", Jobs.size());
+  // What is parsed with edits in memory says nothing about the disk.
+  Cache Kept(Edited.empty() ? Options.CacheFolder : "");
+  std::vector<unsigned> Left;
+  for (const unsigned Job : Jobs) {
+    std::optional<std::string> Found = Kept.find(TheBuild.Jobs[Job]);
+    if (!Found)
+      Left.push_back(Job);
+    else if (Error Failure =
+                 receive({.Output = std::move(*Found)}).moveInto(Results[Job]))
+      return Failure;
+  }
+  if (Left.empty())
+    return Error::success();
+  Kept.prune();
+
+  Progress Line(Log, Edited.empty() ? "parsing" : "verifying", Left.size());
   return runInChildren(
-      Jobs.size(), Options.Limits,
+      Left.size(), Options.Limits,
       [&](unsigned Index) {
-        return pack(summarizeJob(TheBuild.Jobs[Jobs[Index]], Edited));
+        const CompileJob &Job = TheBuild.Jobs[Left[Index]];
+        const EncodedSummary Summary = summarizeJob(Job, Edited);
+        std::string Packed = pack(Summary);
+        Kept.keep(Job, Summary.Read, Packed);
+        return Packed;
       },
       [&](unsigned Index, const ChildResult &Result) {
-        Line.finished(Tree.fromCurrentFolder(TheBuild.Jobs[Jobs[Index]].File));
-        return receive(Result).moveInto(Results[Jobs[Index]]);
+        Line.finished(Tree.fromCurrentFolder(TheBuild.Jobs[Left[Index]].File));
+        return receive(Result).moveInto(Results[Left[Index]]);
       });
 }
 

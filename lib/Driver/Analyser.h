@@ -23,6 +23,8 @@ struct AnalysisOptions {
   ChildLimits Limits;
   bool Advice = false;
   std::vector<llvm::GlobPattern> Excludes;
+  /// Empty for no cache.
+  std::string CacheFolder;
 };
 
 class Analyser {

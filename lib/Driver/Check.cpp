@@ -65,8 +65,10 @@ static Expected<FixState> analyseAndFix(const Build &TheBuild,
   Expected<Spill> Store = Spill::create();
   if (!Store)
     return Store.takeError();
-  Analyser Engine(TheBuild, Tree, {Options.Limits, Options.Advice, *Excludes},
-                  RunChecks, std::move(*Store), Log);
+  Analyser Engine(
+      TheBuild, Tree,
+      {Options.Limits, Options.Advice, *Excludes, Options.CacheFolder},
+      RunChecks, std::move(*Store), Log);
   FixState State;
   if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
     return Failure;

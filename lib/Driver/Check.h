@@ -23,6 +23,8 @@ struct CheckOptions {
   /// With Patch, the fixes are printed and not written.
   OutputFormat Format = OutputFormat::Text;
   bool AllowUnparsed = false;
+  /// Empty for no cache.
+  std::string CacheFolder;
 };
 
 /// The report goes to \p Out, and progress and the summary to \p Log. An error

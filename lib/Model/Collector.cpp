@@ -21,7 +21,9 @@ static uint8_t targetOf(const CompileJob &Job, Side Which) {
 Collector::Collector(const CompileJob &Job, const ParsedSide &Parsed,
                      Summary &Out)
     : Context(Parsed.Context), Places(Parsed.Context, Out.Files),
-      Names(Places, hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " ")), Parsed.Damaged),
+      Names(Places,
+            hashOf(Job.File, Job.Directory, llvm::join(Job.Command, " ")),
+            Parsed.Damaged),
       Out(Out), Targets(targetOf(Job, Parsed.Which)) {}
 
 void Collector::collect() {
@@ -82,8 +84,7 @@ Id Collector::use(const VarDecl &V) {
     return Symbol;
   if (isLibraryDecl(V))
     return Symbol;
-  const VarDecl *Definition =
-      V.getDefinition() ? V.getDefinition() : V.getActingDefinition();
+  const VarDecl *Definition = definitionOf(V);
   use(V.getType());
   Variable &Described = Out.Statics.emplace_back(
       describeVariable(Definition ? *Definition : V, Names, Places));

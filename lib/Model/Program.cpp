@@ -11,6 +11,12 @@ llvm::ArrayRef<const Function *> Program::overriders(Id Reference) const {
   return entriesOf(Overriders, Reference);
 }
 
+bool Program::isDefinedIn(Id Reference, unsigned Job) const {
+  return llvm::any_of(bodies(Reference), [&](const Function *Body) {
+    return llvm::binary_search(Body->Jobs, Job);
+  });
+}
+
 llvm::ArrayRef<Declaration> Program::declarations(const Function &F) const {
   return entriesOf(Declarations, F.Symbol);
 }
@@ -24,9 +30,11 @@ bool Program::mayBeCalledByDamagedCode(const Function &F) const {
   if (F.has(Function::Lambda))
     return false;
   // Unread code may instantiate a template, or run a functor by its class.
-  const bool GoesByName = F.has(Function::Instantiated) || F.has(Function::Method);
+  const bool GoesByName =
+      F.has(Function::Instantiated) || F.has(Function::Method);
   if (!GoesByName)
-    return DamagedCallees.contains(F.Symbol) || DamagedCallees.contains(F.LinkName);
+    return DamagedCallees.contains(F.Symbol) ||
+           DamagedCallees.contains(F.LinkName);
   return isNamedInDamagedCode(F.Name) ||
          llvm::any_of(declarations(F), [&](const Declaration &D) {
            return isNamedInDamagedCode(D.Name);

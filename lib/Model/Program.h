@@ -65,6 +65,7 @@ public:
   llvm::ArrayRef<const Function *> bodies(Id Reference) const;
   /// The bodies that override the virtual method, at any depth.
   llvm::ArrayRef<const Function *> overriders(Id Reference) const;
+  bool isDefinedIn(Id Reference, unsigned Job) const;
   const Function &functionOf(const Node &N) const;
   llvm::ArrayRef<Declaration> declarations(const Function &F) const;
 

@@ -7,14 +7,17 @@ namespace kerf {
 
 EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files) {
   Summary Result;
-  std::vector<ParseProblem> Problems =
-      parseJob(Job, Files, [&](const ParsedSide &Parsed) {
+  Probes Read;
+  std::vector<ParseProblem> Problems = parseJob(
+      Job, Files,
+      [&](const ParsedSide &Parsed) {
         const size_t KnownFiles = Result.Files.size();
         Collector Side(Job, Parsed, Result);
         summarizePreprocessing(Parsed, KnownFiles, Side.Places, Result);
         Side.collect();
-      });
-  return {encode(Result), std::move(Problems)};
+      },
+      &Read);
+  return {encode(Result), std::move(Problems), std::move(Read)};
 }
 
 } // namespace kerf

@@ -13,6 +13,7 @@ namespace kerf {
 struct EncodedSummary {
   std::string Bytes;
   std::vector<ParseProblem> Problems;
+  Probes Read;
 };
 
 EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files);

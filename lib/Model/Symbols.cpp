@@ -7,7 +7,8 @@ using namespace clang;
 
 namespace kerf {
 
-Symbols::Symbols(SourceMap &Places, uint64_t JobHash, ArrayRef<const Decl *> WithErrors)
+Symbols::Symbols(SourceMap &Places, uint64_t JobHash,
+                 ArrayRef<const Decl *> WithErrors)
     : Places(Places), JobHash(JobHash) {
   for (const Decl *D : WithErrors) {
     const auto *Template = dyn_cast<TemplateDecl>(D);
@@ -139,8 +140,18 @@ Id Symbols::of(const FunctionDecl &F) {
   if (const Id Known = Definitions.lookup(Definition))
     return Known;
   // An error in one configuration does not spoil the function in another.
-  const Id Symbol = hashOf(linkName(F), Places.hashOfPlace(Definition->getLocation()), isDamaged(*Definition));
+  const Id Symbol =
+      hashOf(linkName(F), Places.hashOfPlace(Definition->getLocation()),
+             isDamaged(*Definition));
   return Definitions[Definition] = Symbol;
+}
+
+const VarDecl *definitionOf(const VarDecl &V) {
+  // A static const member has its value in the class, and needs no definition.
+  const VarDecl *Initialized = nullptr;
+  if (V.getAnyInitializer(Initialized))
+    return Initialized;
+  return V.getDefinition() ? V.getDefinition() : V.getActingDefinition();
 }
 
 Id Symbols::of(const VarDecl &V) {
@@ -148,8 +159,7 @@ Id Symbols::of(const VarDecl &V) {
     return Known;
   const auto *Owner =
       dyn_cast_if_present<FunctionDecl>(V.getParentFunctionOrMethod());
-  const VarDecl *Definition =
-      V.getDefinition() ? V.getDefinition() : V.getActingDefinition();
+  const VarDecl *Definition = definitionOf(V);
   Id Symbol = 0;
   if (const auto *Parameter = dyn_cast<ParmVarDecl>(&V); Parameter && Owner)
     Symbol = hashOf(of(*Owner), Parameter->getFunctionScopeIndex(),

@@ -15,7 +15,8 @@ namespace kerf {
 class Symbols {
 public:
   /// \p JobHash keeps apart what has internal linkage in different jobs.
-  Symbols(SourceMap &Places, uint64_t JobHash, llvm::ArrayRef<const clang::Decl *> WithErrors);
+  Symbols(SourceMap &Places, uint64_t JobHash,
+          llvm::ArrayRef<const clang::Decl *> WithErrors);
 
   bool isDamaged(const clang::Decl &D) const;
 
@@ -44,6 +45,9 @@ private:
   llvm::DenseMap<const clang::Decl *, Id> Definitions;
   llvm::DenseMap<const clang::Type *, TypeId> Types;
 };
+
+/// Null if another file gives \p V its storage and its value.
+const clang::VarDecl *definitionOf(const clang::VarDecl &V);
 
 /// How a value of the type, or an element of an array of it, is represented.
 Scalar reprOf(clang::QualType Type, const clang::ASTContext &Context);

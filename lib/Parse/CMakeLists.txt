@@ -5,6 +5,7 @@ kerf_library(kerfParse CLANG_PCH
   FileSystem.cpp
   Frontend.cpp
   Parse.cpp
+  Probes.cpp
   SourceWatcher.cpp
   LINKS kerfBuild)
 

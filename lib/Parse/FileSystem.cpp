@@ -50,8 +50,8 @@ private:
 
 } // namespace
 
-IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(StringRef Directory,
-                                                     const Overlay &Files) {
+IntrusiveRefCntPtr<vfs::FileSystem>
+createFileSystem(StringRef Directory, const Overlay &Files, Probes *Read) {
   auto Builtin = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   Builtin->addFileNoOwn(PreludePath, 0, MemoryBufferRef(Prelude, PreludePath));
   // Clang includes this in every CUDA file, but cuRAND need not be installed.
@@ -59,6 +59,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(StringRef Directory,
                    MemoryBuffer::getMemBuffer(""));
 
   IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::createPhysicalFileSystem();
+  if (Read)
+    Disk = recordProbes(std::move(Disk), *Read);
   if (!Files.empty())
     Disk = makeIntrusiveRefCnt<RealPathOverlay>(std::move(Disk), Files);
   auto Both = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(std::move(Builtin));

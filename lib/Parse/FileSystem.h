@@ -15,7 +15,7 @@ constexpr llvm::StringLiteral PreludePath = "/.kerf/include/kerf_prelude.cuh";
 
 /// Relative paths start from \p Directory. The result refers to \p Files.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-createFileSystem(llvm::StringRef Directory, const Overlay &Files);
+createFileSystem(llvm::StringRef Directory, const Overlay &Files, Probes *Read);
 
 } // namespace kerf
 

@@ -97,9 +97,10 @@ Frontend::~Frontend() {
     Action->EndSourceFile();
 }
 
-Expected<std::unique_ptr<Frontend>> Frontend::create(const CompileJob &Job,
-                                                     const Overlay &Files,
-                                                     Side Which, Approach How) {
+Expected<std::unique_ptr<Frontend>>
+Frontend::create(const CompileJob &Job,
+                 const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &FileSystem,
+                 Side Which, Approach How) {
   std::unique_ptr<Frontend> Run(new Frontend(Which, std::move(How)));
   auto Refusal = [&] {
     const std::vector<ParseError> &Errors = Run->Log.Errors;
@@ -109,7 +110,6 @@ Expected<std::unique_ptr<Frontend>> Frontend::create(const CompileJob &Job,
         "; if an option is the cause, drop it with --remove-arg");
   };
 
-  auto FileSystem = createFileSystem(Job.Directory, Files);
   std::shared_ptr Invocation = runDriver(Job, Which, FileSystem, Run->Log);
   if (!Invocation || Invocation->getFrontendOpts().Inputs.size() != 1)
     return Refusal();

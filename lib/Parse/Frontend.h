@@ -28,7 +28,9 @@ struct Approach {
 class Frontend {
 public:
   static llvm::Expected<std::unique_ptr<Frontend>>
-  create(const CompileJob &Job, const Overlay &Files, Side Which, Approach How);
+  create(const CompileJob &Job,
+         const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &FileSystem,
+         Side Which, Approach How);
   ~Frontend();
 
   /// A frontend does one of these two, once.

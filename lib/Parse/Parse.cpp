@@ -1,4 +1,5 @@
 #include "lib/Parse/Parse.h"
+#include "lib/Parse/FileSystem.h"
 #include "lib/Parse/Frontend.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,9 +11,9 @@ namespace {
 /// Holds one AST at a time.
 class JobParser {
 public:
-  JobParser(const CompileJob &Job, const Overlay &Files,
+  JobParser(const CompileJob &Job, IntrusiveRefCntPtr<vfs::FileSystem> Files,
             function_ref<void(const ParsedSide &)> Visit)
-      : Job(Job), Files(Files), Visit(Visit) {}
+      : Job(Job), Files(std::move(Files)), Visit(Visit) {}
 
   Error parseSides() {
     if (Error Failure = parseSide(Job.IsCuda ? Side::Device : Side::Host))
@@ -78,7 +79,7 @@ private:
   }
 
   const CompileJob &Job;
-  const Overlay &Files;
+  IntrusiveRefCntPtr<vfs::FileSystem> Files;
   function_ref<void(const ParsedSide &)> Visit;
   Approach How;
   std::unique_ptr<Frontend> Run;
@@ -86,13 +87,13 @@ private:
 
 } // namespace
 
-std::vector<ParseProblem>
-parseJob(const CompileJob &Job, const Overlay &Files,
-         function_ref<void(const ParsedSide &)> Visit) {
+std::vector<ParseProblem> parseJob(const CompileJob &Job, const Overlay &Files,
+                                   function_ref<void(const ParsedSide &)> Visit,
+                                   Probes *Read) {
   if (!Job.Obstacle.empty())
     return {{.File = Job.File, .Message = Job.Obstacle, .Fatal = true}};
 
-  JobParser Parser(Job, Files, Visit);
+  JobParser Parser(Job, createFileSystem(Job.Directory, Files, Read), Visit);
   if (Error Failure = Parser.parseSides())
     Parser.Problems.push_back(
         {.Message = toString(std::move(Failure)), .Fatal = true});

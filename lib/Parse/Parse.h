@@ -4,6 +4,7 @@
 #define KERF_LIB_PARSE_PARSE_H
 
 #include "lib/Build/Build.h"
+#include "lib/Parse/Probes.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 #include <string>
@@ -56,7 +57,8 @@ struct ParseProblem {
 /// side if that can differ; for any other file, for the host side alone.
 std::vector<ParseProblem>
 parseJob(const CompileJob &Job, const Overlay &Files,
-         llvm::function_ref<void(const ParsedSide &)> Visit);
+         llvm::function_ref<void(const ParsedSide &)> Visit,
+         Probes *Read = nullptr);
 
 } // namespace kerf
 

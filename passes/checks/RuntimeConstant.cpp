@@ -49,7 +49,7 @@ static std::optional<Number> numberReadBy(const Workspace &W,
   return Agree ? Cells[0]->Held.Constant : std::nullopt;
 }
 
-/// \p Source's read in each twin of its function; none if they do not agree.
+/// \p Source's read in each twin of its function.
 static std::vector<const Node *> twinsOfRead(const Workspace &W,
                                              const Arrival &Source) {
   const Node &Read = *Source.Read;
@@ -59,11 +59,17 @@ static std::vector<const Node *> twinsOfRead(const Workspace &W,
       if (N.Kind == Read.Kind && N.Text == Read.Text && N.Size == Read.Size &&
           N.Repr == Read.Repr && (Read.isSpelled() || &N == &Read))
         All.push_back(&N);
-  if (Source.Carrier && any_of(All, [&](const Node *N) {
-        return numberReadBy(W, *N) != Source.Value;
-      }))
-    return {};
   return All;
+}
+
+/// An enumerator goes by its name.
+static std::string valueText(const Workspace &W, ArrayRef<Handover> Way,
+                             Number Value) {
+  const Node *Origin = Way.empty() ? nullptr : Way.front().At;
+  if (Origin && Origin->is(Op::Constant) && Origin->isSpelled() &&
+      Origin->detail<Spelling>() == Spelling::Enumerator)
+    return W.Source.flattened(Origin->Text);
+  return Value.str();
 }
 
 static void noteOrigin(const Workspace &W, ArrayRef<Handover> Way,
@@ -72,7 +78,7 @@ static void noteOrigin(const Workspace &W, ArrayRef<Handover> Way,
     const std::string Name = Into ? quoted(Into->Name) : "the result";
     if (At == Way.front().At)
       Out.note(At->Text, formatv("{0} gets the value {1} here", Name,
-                                 Source.Value.str()));
+                                 valueText(W, Way, Source.Value)));
     else if (At->is(Op::Launch) || (Into && Into->Kind == Storage::Parameter))
       Out.note(At->Text, "it is passed to " + Name + " here");
     else
@@ -99,9 +105,19 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const Arrival &Source = Dearest.Source;
   RuntimeConstant Found{Source.Carrier, Source.Value, isEverywhere(W, Source)};
   std::set<const Node *> Met;
+  bool AllAgree = true;
   for (const CostlyUse *Use : Uses)
     if (Met.insert(Use->Source.Read).second)
-      append_range(Found.Reads, twinsOfRead(W, Use->Source));
+      for (const Node *Twin : twinsOfRead(W, Use->Source)) {
+        Found.Reads.push_back(Twin);
+        if (!Source.Carrier || numberReadBy(W, *Twin) == Source.Value)
+          continue;
+        // The same text as plain host code only stands in the way of the fix.
+        const Function &In = W.P.functionOf(*Twin);
+        if (W.Device.runsInKernel(In.Symbol) && In.Targets & Use->In.RunsOn)
+          return;
+        AllAgree = false;
+      }
   const std::vector<Handover> Way = Source.Carrier
                                         ? wayTo(W, *Source.Cells.front())
                                         : std::vector<Handover>();
@@ -116,12 +132,14 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
       Level::Warning, IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
       formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
               Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
-              Source.Value.str(), Dearest.In.describe(), roleOf(Dearest.Kind)));
+              valueText(W, Way, Source.Value), Dearest.In.describe(),
+              roleOf(Dearest.Kind)));
   noteOrigin(W, Way, Source, Out);
   if (Source.Carrier && !IsAtDeclaration)
-    Out.note(Source.Carrier->NameText, quoted(Source.Carrier->Name) + " is declared here");
+    Out.note(Source.Carrier->NameText,
+             quoted(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);
-  Out.fixOr(makeConstant(W, Found),
+  Out.fixOr(AllAgree ? makeConstant(W, Found) : std::nullopt,
             "define it once as a constexpr, and use that both here and where "
             "the value is chosen");
 }

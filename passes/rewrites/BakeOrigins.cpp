@@ -133,6 +133,24 @@ bool Baker::tieOrigin(const Node &Origin) {
   return static_cast<bool>(Statement);
 }
 
+/// The most telling of the names that the value goes by.
+static std::string stemFor(const Workspace &W, const Variable &Carrier,
+                           const Provenance &From) {
+  constexpr size_t ShortestTelling = 3;
+  StringRef Stem = Carrier.Name;
+  for (const Cell *C : From.Cells)
+    if (Stem.size() < ShortestTelling && C->Declared &&
+        C->Held.Constant == From.Cells.front()->Held.Constant)
+      Stem = std::max(
+          Stem, StringRef(C->Declared->Name).trim('_'),
+          [](StringRef A, StringRef B) { return A.size() < B.size(); });
+  const ArrayRef<const Function *> Owners = W.P.bodies(Carrier.Owner);
+  if (Stem.size() >= ShortestTelling || Owners.empty())
+    return Stem.str();
+  const StringRef Owner = Owners.front()->Name;
+  return (Owner.substr(Owner.rfind(':') + 1) + "_" + Stem).str();
+}
+
 std::optional<Baker::Spelled> Baker::spell(const Provenance &From) {
   // The instances of a template, and the sides of a file, share their text.
   std::map<Span, const Node *> Origins;
@@ -168,7 +186,8 @@ std::optional<Baker::Spelled> Baker::spell(const Provenance &From) {
   }
   if (Carrier.has(Variable::Enumeration))
     return std::nullopt;
-  ConstantRequest Request{Carrier.Name, typeNameOf(Value.Repr).str(), Literal};
+  ConstantRequest Request{stemFor(W, Carrier, From),
+                          typeNameOf(Value.Repr).str(), Literal};
   for (const Site &Each : Sites)
     Request.Uses.push_back(Each.Where);
   for (const Cell *C : From.Cells) {

@@ -33,7 +33,7 @@ class Cost:
 
 def time_kerf(kerf_build, build):
     cost = Cost()
-    cost.run([kerf_build / "bin/kerf", "check", "-p", build, "-j1"], successes=(0, 1))
+    cost.run([kerf_build / "bin/kerf", "check", "--no-cache", "-p", build, "-j1"], successes=(0, 1))
     return cost
 
 

@@ -1,4 +1,5 @@
 #include "lib/Driver/Check.h"
+#include "lib/Driver/Cache.h"
 #include "passes/checks/Checks.h"
 #include "tools/kerf/CheckNames.h"
 #include "tools/kerf/Commands.h"
@@ -98,6 +99,9 @@ static Expected<CheckOptions> readOptions(const ArgList &Args) {
   Options.Advice = Args.hasArg(OPT_Advice);
   Options.Fixes = readFixLevel(Args);
   Options.AllowUnparsed = Args.hasArg(OPT_AllowUnparsed);
+  if (!Args.hasArg(OPT_NoCache))
+    Options.CacheFolder =
+        Args.getLastArgValue(OPT_CacheFolder, Cache::defaultFolder());
   return Options;
 }
 

@@ -65,5 +65,9 @@ defm Root : Valued<"root", "DIR", GeneralGroup,
   "The project's folder (the git work tree, or '.')">;
 defm Parallel : Short<"j", "N", GeneralGroup,
   "Parse this many files at once (one a core)">;
+defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
+  "Keep what was parsed here (~/.cache/kerf)">;
+def NoCache : Switch<"no-cache", GeneralGroup,
+  "Parse every file, and keep nothing">;
 def Help : Switch<"help", GeneralGroup, "Print this help">;
 def : Flag<["-"], "h">, Alias<Help>;
