@@ -7,7 +7,8 @@ Evaluator::Evaluator(const Program &P, llvm::DenseSet<Id> Overwritten)
     : Memory(P, std::move(Overwritten)), P(P) {
   for (const Function &F : P.functions()) {
     addStatements(F.body(), F);
-    if (P.isCallback(F) || F.has(Function::CalledImplicitly) || P.mayBeCalledByDamagedCode(F))
+    if (P.isCallback(F) || F.has(Function::CalledImplicitly) ||
+        P.isNamedInDamagedCode(F))
       Memory.EscapedFunctions.push_back(F.Symbol);
     if (F.has(Function::Damaged)) {
       for (const Variable &V : F.Variables)

@@ -10,9 +10,10 @@ static llvm::ArrayRef<Event> eventsOf(const Trace &T, const Sweep &S) {
                                         S.EndEvent - S.FirstEvent);
 }
 
-/// Whether \p E can be felt after the loop that began at \p Began.
-static bool outlives(const Event &E, unsigned Began) {
-  return E.Does != Action::Read && E.Scope < Began;
+/// Whether \p E can be felt after \p S.
+static bool outlives(const Event &E, const Sweep &S) {
+  return E.Does != Action::Read && E.Scope < S.Began &&
+         (!E.On || E.On != S.Spent);
 }
 
 static bool isFillBy(const Event &E, const Sweep &S) {
@@ -24,8 +25,7 @@ llvm::SmallVector<const Object *, 2> buffersFilledBy(const Trace &T,
                                                      const Sweep &S) {
   llvm::SmallVector<const Object *, 2> Buffers;
   for (const Event &E : eventsOf(T, S))
-    if (outlives(E, S.Began) && isFillBy(E, S) &&
-        !llvm::is_contained(Buffers, E.On))
+    if (outlives(E, S) && isFillBy(E, S) && !llvm::is_contained(Buffers, E.On))
       Buffers.push_back(E.On);
   return Buffers;
 }
@@ -115,7 +115,7 @@ static std::optional<LiveRange> tryCount(const Trace &T, const Sweep &S,
   LiveRange Live{Count};
   const Traits Is = traitsOf(Count);
   for (const Event &E : eventsOf(T, S)) {
-    if (!outlives(E, S.Began) || E.Does == Action::Escape)
+    if (!outlives(E, S) || E.Does == Action::Escape)
       continue;
     if (isAtMost(Linear::of(*S.Counter) + 1, Count, E.Path))
       Live.Proved.push_back(&E);
@@ -169,7 +169,7 @@ std::vector<LiveRange> liveRangesOf(const Trace &T, const Sweep &S) {
       for (const Observer &Each : *Observers)
         Propose(*Each.Read->Index, Each.Read->Path);
   for (const Event &E : eventsOf(T, S))
-    if (outlives(E, S.Began)) {
+    if (outlives(E, S)) {
       Propose(Linear::of(*S.Counter), E.Path);
       break;
     }

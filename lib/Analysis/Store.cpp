@@ -33,10 +33,8 @@ Cell &Store::create(Cell C) {
     Made.Type = V->Type;
     Made.Repr = V->Repr;
     Made.IsMany |= V->Length > 1;
-    const bool IsShared =
-        V->Kind == Storage::Static || V->Kind == Storage::Field;
     if (V->has(Variable::Unstable) || V->has(Variable::Undefined) ||
-        (IsShared && P.isNamedInDamagedCode(V->Name)))
+        P.isNamedInDamagedCode(*V))
       escape(Made);
   }
   return Made;

@@ -136,6 +136,38 @@ static const Node *startOf(const Node &Loop, Id Counter) {
   return nullptr;
 }
 
+bool isDeadAfter(const Node &Loop, llvm::ArrayRef<const Node *> Mentions) {
+  const Node *Root = &Loop, *Outermost = &Loop;
+  for (; Root->parent(); Root = Root->parent())
+    if (Root->parent()->is(Op::Loop))
+      Outermost = Root->parent();
+  auto Setter = [](const Node *N) -> const Node * {
+    if (N->is(Op::Declare))
+      return N;
+    return N->parent()->is(Op::Assign) && N->position() == 0 ? N->parent()
+                                                             : nullptr;
+  };
+  return llvm::all_of(Mentions,
+                      [&](const Node *Use) {
+                        if (!Root->contains(*Use) ||
+                            !(Setter(Use) || Use->parent()->is(Op::Load) ||
+                              Use->parent()->is(Op::Update)))
+                          return false;
+                        return Loop.contains(*Use) || Setter(Use) ||
+                               Use < Outermost ||
+                               llvm::any_of(
+                                   Mentions,
+                                   [&](const Node *Other) {
+                                     const Node *Write = Setter(Other);
+                                     return Write &&
+                                            Write >= &Loop + Loop.Size &&
+                                            dominates(*Write, *Use);
+                                   });
+                      }) &&
+         (Outermost == &Loop ||
+          startOf(Loop, Mentions.front()->Ref) > Outermost);
+}
+
 std::optional<CountedLoop> asCountedLoop(const Node &Loop) {
   const LoopParts Parts(Loop);
   for (const Node *Test : conjunctsOf(Parts.Condition)) {

@@ -50,6 +50,10 @@ struct CountedLoop {
 };
 std::optional<CountedLoop> asCountedLoop(const Node &Loop);
 
+/// Whether the value that \p Loop leaves in a variable is never read, given
+/// all the \p Mentions of that variable.
+bool isDeadAfter(const Node &Loop, llvm::ArrayRef<const Node *> Mentions);
+
 } // namespace kerf
 
 #endif // KERF_LIB_ANALYSIS_STRUCTURE_H

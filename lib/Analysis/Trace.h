@@ -104,6 +104,8 @@ struct Sweep {
   /// Set if it counts up, and runs while the counter is below End.
   const Unknown *Counter = nullptr;
   Linear End;
+  /// The counter's variable, if nothing reads it after the loop.
+  const Object *Spent = nullptr;
 };
 
 struct Trace {

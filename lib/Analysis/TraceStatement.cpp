@@ -131,6 +131,17 @@ void Tracer::forget(const std::vector<unsigned> &Changed,
   }
 }
 
+/// Whether `!=` ends the loop just as `<` would.
+static bool stepsUpToBound(const CountedLoop &Loop) {
+  auto ValueOf = [](const Node *N) {
+    return N && N->is(Op::Constant) ? std::optional(Number::of(*N).asInteger())
+                                    : std::nullopt;
+  };
+  return Loop.Comparison == Operator::NotEqual &&
+         Loop.Step->is(Operator::Add) && ValueOf(&Loop.Step->child(1)) == 1 &&
+         ValueOf(Loop.Start) && ValueOf(Loop.Start) <= ValueOf(Loop.Bound);
+}
+
 /// Whether each trip raises the counter.
 static bool countsUp(const CountedLoop &Loop) {
   const Node &Operand = Loop.Step->child(1).unconverted();
@@ -139,8 +150,9 @@ static bool countsUp(const CountedLoop &Loop) {
                               loadedVariable(Operand.child(0)) == Loop.Counter
                         : Loop.Step->is(Operator::Add);
   // With `<`, a stride that is not positive would never end the loop.
-  return Adds && (Loop.Comparison == Operator::Less ||
-                  Loop.Comparison == Operator::LessEqual);
+  return Adds &&
+         (Loop.Comparison == Operator::Less ||
+          Loop.Comparison == Operator::LessEqual || stepsUpToBound(Loop));
 }
 
 static bool countsDown(const CountedLoop &Loop) {
@@ -189,13 +201,22 @@ void Tracer::loop(const Node &N) {
   if (Counted) {
     const Object &Held = variable(Counted->Counter);
     Counter = contentsOf(Now, Held, Scalar::None).Value;
-    if (countsDown(*Counted) && Counter.Terms.size() == 1)
-      Unknowns[Counter.Terms[0].Of->Serial].Limits.push_back(
-          contentsOf(Pass.AtEntry, Held, Scalar::None).Value);
+    if (countsDown(*Counted))
+      Now.Path = &Facts.emplace_back(
+          Fact{Now.Path,
+               Counter - contentsOf(Pass.AtEntry, Held, Scalar::None).Value,
+               Counted->Start});
+    if (isDeadAfter(N, A.Uses.of(Counted->Counter)))
+      Pass.Spent = &Held;
   }
   Pass.FirstEvent = Result.Events.size();
   const Traits Is = test(Parts.Condition);
   assume(TestsLast ? N : Parts.Condition, true, Is);
+  if (Counted && !TestsLast && stepsUpToBound(*Counted))
+    Now.Path = &Facts.emplace_back(
+        Fact{Now.Path,
+             Counter - Linear::of(Number::of(*Counted->Bound).asInteger()) + 1,
+             Counted->Bound});
   if (Counted && countsUp(*Counted) && !TestsLast && Now.Path->NotPositive &&
       Counted->Test == &Parts.Condition && Counter.Terms.size() == 1 &&
       Now.Path->NotPositive->has(*Counter.Terms[0].Of)) {

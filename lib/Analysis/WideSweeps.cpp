@@ -18,7 +18,7 @@ static bool isCandidate(const Node &N) {
   if (!N.is(Op::Loop) || N.detail<LoopKind>() == LoopKind::Unrolled)
     return false;
   const Node &Test = LoopParts(N).Condition;
-  if (!Test.is(Op::Binary) || !isOrdering(Test.op()))
+  if (!Test.is(Op::Binary) || !isComparison(Test.op()))
     return false;
   return llvm::none_of(Test.children(), [](const Node &Side) {
     return Side.is(Op::Constant) &&

@@ -28,11 +28,13 @@ static std::optional<Meaning> cudaUse(const VarDecl &V) {
 }
 
 static std::optional<Meaning> cooperativeGroup(const LibraryCall &Call) {
-  const Expr *Group = Call.Object              ? Call.Object
-                      : Call.Arguments.empty() ? nullptr
-                                               : Call.Arguments.front();
-  if (!Group ||
-      !isOneOf(classNameOf(Group->getType()), {"thread_block", "grid_group"}))
+  // Most members of a group are static.
+  StringRef Group;
+  if (const auto *Member = dyn_cast<CXXMethodDecl>(&Call.Callee))
+    Group = nameOf(Member->getParent());
+  else if (!Call.Arguments.empty())
+    Group = classNameOf(Call.Arguments.front()->getType());
+  if (!isOneOf(Group, {"thread_block", "grid_group"}))
     return std::nullopt;
   if (Call.Name == "sync")
     return Primitive::of(Op::Barrier);

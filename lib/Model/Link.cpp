@@ -97,14 +97,18 @@ llvm::Error Linker::add(unsigned Job, llvm::StringRef Bytes) {
   Added[Job] = true;
   for (Function &F : Part->Functions)
     addFunction(Job, std::move(F));
-  for (Variable &V : Part->Statics)
+  const llvm::StringSet<> Damaged(llvm::from_range, Part->DamagedNames);
+  for (Variable &V : Part->Statics) {
+    if (Damaged.contains(V.Name))
+      Result.DamagedSymbols.insert(V.Symbol);
     addStatic(Job, std::move(V));
+  }
   for (Record &R : Part->Records)
     addRecord(std::move(R));
-  const llvm::StringSet<> Damaged(llvm::from_range, Part->DamagedNames);
+
   for (Declaration &D : Part->Declarations) {
     if (Damaged.contains(D.Name))
-      Result.DamagedCallees.insert(D.Declares);
+      Result.DamagedSymbols.insert(D.Declares);
     Shared<Declaration> &Known = Declarations[{D.Declares, D.NameText}];
     // One side may have an attribute that the other lacks.
     if (Known.Jobs.empty() || !D.NoInline.empty())

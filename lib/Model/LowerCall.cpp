@@ -72,12 +72,14 @@ void Lowering::libraryCall(const CallExpr &E) {
 }
 
 /// The function that \p E names, or that every compiler folds it to.
-static const FunctionDecl *constantTarget(const Expr &E, const ASTContext &Context) {
+static const FunctionDecl *constantTarget(const Expr &E,
+                                          const ASTContext &Context) {
   Expr::EvalResult Result;
   const Expr &Bare = *E.IgnoreParenCasts();
   if (E.isValueDependent() || E.containsErrors() ||
-      !(Bare.getType()->isFunctionType() ? Bare.EvaluateAsLValue(Result, Context)
-                                         : Bare.EvaluateAsRValue(Result, Context)) ||
+      !(Bare.getType()->isFunctionType()
+            ? Bare.EvaluateAsLValue(Result, Context)
+            : Bare.EvaluateAsRValue(Result, Context)) ||
       Result.HasSideEffects || !Result.Val.isLValue())
     return nullptr;
   return dyn_cast_if_present<FunctionDecl>(
@@ -88,7 +90,8 @@ void Lowering::callee(const Expr &E, const Open &Call) {
   if (const FunctionDecl *F = constantTarget(E, Context)) {
     Call->Ref = isLibraryDecl(*F) ? Unit.Names.linkName(*F) : Unit.use(*F);
     // The pointer's initialiser shows that the function's address is taken.
-    if (const auto *Pointer = dyn_cast_if_present<VarDecl>(E.getReferencedDeclOfCallee()))
+    if (const auto *Pointer =
+            dyn_cast_if_present<VarDecl>(E.getReferencedDeclOfCallee()))
       Unit.use(*Pointer);
     return;
   }
@@ -151,6 +154,29 @@ void Lowering::call(const CallExpr &E) {
     argument(*Argument);
 }
 
+/// What value-initialisation leaves at zero, once the constructor has run.
+void Lowering::zeroUninitialized(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || Class->isUnion() || isLibraryDecl(*Class) ||
+      Class->hasTrivialDefaultConstructor() ||
+      Class->hasUserProvidedDefaultConstructor()) {
+    open(Op::Zero, {}, Type);
+    return;
+  }
+  const Open Aggregate = open(Op::Aggregate, {}, Type);
+
+  auto Add = [&](Id Field, QualType FieldType) {
+    const Open Member = open(Op::Member, {}, FieldType);
+    Member->Ref = Field;
+    zeroUninitialized(FieldType);
+  };
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    Add(Unit.Names.baseOf(Type, Base.getType()), Base.getType());
+  for (const FieldDecl *Field : Class->fields())
+    if (!Field->hasInClassInitializer())
+      Add(Unit.Names.of(*Field), Field->getType());
+}
+
 void Lowering::construct(const CXXConstructExpr &E) {
   const CXXConstructorDecl &Constructor = *E.getConstructor();
   if (isMemberwise(&Constructor) && !E.getType()->isArrayType())
@@ -164,7 +190,7 @@ void Lowering::construct(const CXXConstructExpr &E) {
   std::optional<Open> Layers;
   if (E.requiresZeroInitialization() && !IsLibrary) {
     Layers.emplace(*this, Op::Aggregate, E.getSourceRange(), E.getType());
-    open(Op::Zero, {}, E.getType());
+    zeroUninitialized(E.getType());
   }
   const Open Construct = open(IsLibrary ? Op::Opaque : Op::Construct, E);
   if (Constructor.isInheritingConstructor())

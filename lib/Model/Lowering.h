@@ -110,6 +110,7 @@ private:
   static bool isMemberwise(const clang::FunctionDecl *F);
   void call(const clang::CallExpr &E);
   void construct(const clang::CXXConstructExpr &E);
+  void zeroUninitialized(clang::QualType Type);
   void libraryCall(const clang::CallExpr &E);
   void argument(const clang::Expr &E);
   void callee(const clang::Expr &E, const Open &Call);

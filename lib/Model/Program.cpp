@@ -26,19 +26,26 @@ const Declaration *Program::undefined(Id Reference) const {
   return All.empty() ? nullptr : &All.front();
 }
 
-bool Program::mayBeCalledByDamagedCode(const Function &F) const {
+bool Program::isNamedInDamagedCode(const Function &F) const {
   if (F.has(Function::Lambda))
     return false;
   // Unread code may instantiate a template, or run a functor by its class.
   const bool GoesByName =
       F.has(Function::Instantiated) || F.has(Function::Method);
   if (!GoesByName)
-    return DamagedCallees.contains(F.Symbol) ||
-           DamagedCallees.contains(F.LinkName);
-  return isNamedInDamagedCode(F.Name) ||
+    return DamagedSymbols.contains(F.Symbol) ||
+           DamagedSymbols.contains(F.LinkName);
+  return DamagedNames.contains(F.Name) ||
          llvm::any_of(declarations(F), [&](const Declaration &D) {
-           return isNamedInDamagedCode(D.Name);
+           return DamagedNames.contains(D.Name);
          });
+}
+
+bool Program::isNamedInDamagedCode(const Variable &V) const {
+  if (V.Kind == Storage::Field || V.has(Variable::Nested))
+    return DamagedNames.contains(V.Name);
+  return V.Kind == Storage::Static && (DamagedSymbols.contains(V.Symbol) ||
+                                       DamagedSymbols.contains(V.LinkName));
 }
 
 const Function &Program::functionOf(const Node &N) const {

@@ -86,11 +86,9 @@ public:
     return Callbacks.lookup(F.LinkName);
   }
   bool isMeasured(TypeId Record) const { return Measured.contains(Record); }
-  /// Whether code that an error damaged may use what is called \p Name.
-  bool isNamedInDamagedCode(llvm::StringRef Name) const {
-    return DamagedNames.contains(Name);
-  }
-  bool mayBeCalledByDamagedCode(const Function &F) const;
+  /// Whether code that an error damaged may use it.
+  bool isNamedInDamagedCode(const Function &F) const;
+  bool isNamedInDamagedCode(const Variable &V) const;
 
   /// The definitions, over all jobs, of the macro whose use begins where \p Use
   /// does. A macro from the command line or a system header has an empty span.
@@ -120,8 +118,8 @@ private:
   llvm::DenseMap<Id, bool> Callbacks;
   llvm::DenseSet<uint64_t> Measured;
   llvm::StringSet<> DamagedNames;
-  /// The functions that go by those names in the damaged jobs.
-  llvm::DenseSet<Id> DamagedCallees;
+  /// The functions and globals that go by those names in the damaged jobs.
+  llvm::DenseSet<Id> DamagedSymbols;
   std::map<Span, llvm::SmallVector<Span, 1>> MacrosAtUse;
   std::map<Span, std::set<Span>> MacroUses;
 };

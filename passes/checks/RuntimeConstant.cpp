@@ -105,7 +105,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const Arrival &Source = Dearest.Source;
   RuntimeConstant Found{Source.Carrier, Source.Value, isEverywhere(W, Source)};
   std::set<const Node *> Met;
-  bool AllAgree = true;
+  
   for (const CostlyUse *Use : Uses)
     if (Met.insert(Use->Source.Read).second)
       for (const Node *Twin : twinsOfRead(W, Use->Source)) {
@@ -116,7 +116,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
         const Function &In = W.P.functionOf(*Twin);
         if (W.Device.runsInKernel(In.Symbol) && In.Targets & Use->In.RunsOn)
           return;
-        AllAgree = false;
+        Found.ReadsAgree = false;
       }
   const std::vector<Handover> Way = Source.Carrier
                                         ? wayTo(W, *Source.Cells.front())
@@ -139,7 +139,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
     Out.note(Source.Carrier->NameText,
              quoted(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);
-  Out.fixOr(AllAgree ? makeConstant(W, Found) : std::nullopt,
+  Out.fixOr(makeConstant(W, Found),
             "define it once as a constexpr, and use that both here and where "
             "the value is chosen");
 }

@@ -139,7 +139,7 @@ static std::string stemFor(const Workspace &W, const Variable &Carrier,
   constexpr size_t ShortestTelling = 3;
   StringRef Stem = Carrier.Name;
   for (const Cell *C : From.Cells)
-    if (Stem.size() < ShortestTelling && C->Declared &&
+    if (Stem.size() < ShortestTelling && C->Declared && !C->Declared->has(Variable::Pack) &&
         C->Held.Constant == From.Cells.front()->Held.Constant)
       Stem = std::max(
           Stem, StringRef(C->Declared->Name).trim('_'),

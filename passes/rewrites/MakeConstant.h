@@ -17,6 +17,8 @@ struct RuntimeConstant {
   bool IsEverywhere = false;
   /// The reads in kernels that a constant could take the place of.
   std::vector<const Node *> Reads;
+  /// False if the text of one reads something else when built as host code.
+  bool ReadsAgree = true;
 };
 
 std::optional<Fix> makeConstant(const Workspace &W, const RuntimeConstant &C);

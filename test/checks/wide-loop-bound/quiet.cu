@@ -110,3 +110,19 @@ __global__ void barrierInLoop(float *out, int n) {
     __syncthreads();
   }
 }
+
+__global__ void counterIsReadLater(int *out, int n) {
+  __shared__ int sums[Capacity];
+  int i;
+  for (i = threadIdx.x; i < Capacity; i += blockDim.x)
+    sums[i] = 0;
+  __syncthreads();
+  for (int j = 0; j < n; ++j)
+    out[j] += sums[j] + i;
+}
+
+__global__ void readsWider(int *out, int n) {
+  CLEARED(pairs);
+  for (int j = 0; j < n; ++j)
+    out[j] += reinterpret_cast<long *>(pairs)[j];
+}

@@ -1,5 +1,7 @@
 // RUN: %check_kerf %s %t --checks=kerf-wide-loop-bound
 
+#include <cooperative_groups.h>
+
 constexpr int Capacity = 1024;
 
 __global__ void readBelowCount(float *out, const float *in, int count) {
@@ -84,4 +86,36 @@ __global__ void countAfterClear(int *out, const int *in) {
   __syncthreads();
   for (int i = threadIdx.x; i < count; i += blockDim.x)
     out[i] = slots[i];
+}
+
+__global__ void otherLoopForms(int *out, int n) {
+  __shared__ int a[Capacity], b[Capacity], c[Capacity];
+  int i = threadIdx.x;
+  while (i < Capacity) { // expected-warning {{'a' is only read below 'n + 1'}}
+    a[i] = 0;
+    i += blockDim.x;
+  }
+  for (i = 0; i != Capacity; ++i) // expected-warning {{'b' is only read below 'n'}}
+    b[i] = 0;
+  const auto block = cooperative_groups::this_thread_block();
+  for (unsigned k = block.thread_rank(); k < Capacity; k += block.size()) // expected-warning {{'c'}}
+    c[k] = 0;
+  block.sync();
+  for (i = 0; i < n; ++i)
+    out[i] = a[i + 1] + c[i];
+  for (int j = n - 1; j >= 0; --j)
+    out[j] += b[j];
+}
+
+__global__ void consume(int *counts, int *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = counts[i]++;
+}
+void clearOnHost(int *out, int n) {
+  int *counts;
+  cudaMalloc(&counts, 100000 * sizeof(int));
+  cudaMemset(counts, 0, 100000 * sizeof(int)); // expected-warning {{this fill runs to 100000}}
+  consume<<<n, 32>>>(counts, out, n);
+  cudaFree(counts);
 }
