@@ -41,6 +41,7 @@ struct Object {
   bool IsCapturedByCopy = false;
   llvm::SmallVector<Object *, 0> Fields;
 
+  const Object &whole() const { return Parent ? Parent->whole() : *this; }
   bool overlaps(const Object &Other) const;
   /// The nearest name that the source has for it.
   const Variable *named() const;
@@ -59,10 +60,15 @@ struct Symbolic {
   bool operator==(const Symbolic &) const = default;
 };
 
+struct Content : Symbolic {
+  /// The moment at which it was set.
+  unsigned Since = 0;
+};
+
 struct TraceState {
   /// By serial number. For memory that threads share, the value stands for its
   /// present contents as a whole.
-  std::map<unsigned, Symbolic> Contents;
+  std::map<unsigned, Content> Contents;
   const Fact *Path = nullptr;
   bool IsReachable = true;
 };

@@ -120,7 +120,8 @@ void Tracer::forget(const std::vector<unsigned> &Changed,
     Object *Before = Old == Now.Contents.end() ? nullptr : Old->second.Target;
     Object *Later = New == After.Contents.end() ? nullptr : New->second.Target;
     const Linear Any = fresh({.VariesByThread = Launched != 0});
-    const bool IsCarried = DeclaredAt[Serial] < Breakables.back().Began;
+    const bool IsCarried =
+        DeclaredAt[Objects[Serial].whole().Serial] < Breakables.back().Began;
     if (Before != Later && IsCarried) {
       escape({.Target = Before}, At);
       escape({.Target = Later}, At);

@@ -133,27 +133,38 @@ Symbolic Tracer::contentsOf(const TraceState &In, const Object &O,
   if (const auto Found = In.Contents.find(O.Serial); Found != In.Contents.end())
     return Repr == Scalar::Pointer && !Found->second.Target
                ? asValueOf(Found->second.Value, Repr)
-               : Found->second;
+               : Symbolic(Found->second);
   const Linear Outer =
       O.Parent ? contentsOf(In, *O.Parent, Scalar::Record).Value : Linear();
   return asValueOf(named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer)),
                    Repr);
 }
 
+/// False if it is out of scope there, or not yet initialised: what an earlier
+/// trip or call left in a variable is not its value.
+bool Tracer::isDefined(const TraceState &In, const Object &O) const {
+  const Object &Whole = O.whole();
+  const unsigned Declared = DeclaredAt[Whole.Serial];
+  for (const Object *Part = &O; Part; Part = Part->Parent)
+    if (const auto Found = In.Contents.find(Part->Serial);
+        Found != In.Contents.end() &&
+        (Found->second.Since >= Declared || Whole.IsCapturedByCopy))
+      return true;
+  return !Declared;
+}
+
 void Tracer::set(Object &O, const Symbolic &Value) {
   if (Changing)
     Changing->push_back(O.Serial);
-  Now.Contents[O.Serial] = Value;
+  Now.Contents[O.Serial] = {Value, Clock};
 }
 
 void Tracer::note(Action Does, const Symbolic &Address, const Node &At) {
   if (IsMuted || Changing || !Now.IsReachable)
     return;
-  const Object *Root = Address.Target;
-  while (Root->Parent)
-    Root = Root->Parent;
+  const unsigned Declared = DeclaredAt[Address.Target->whole().Serial];
   Event &Added = Result.Events.emplace_back(
-      Event{Does, Address.Target, {}, &At, Now.Path, DeclaredAt[Root->Serial]});
+      Event{Does, Address.Target, {}, &At, Now.Path, Declared});
   if (Address.IsElement)
     Added.Index = Address.Value;
 }
@@ -326,18 +337,17 @@ void Tracer::merge(Exits States, const Fact *Base, const Node &At) {
   for (const TraceState &S : States)
     for (const auto &[Serial, Held] : S.Contents) {
       ++Effort;
-      if (Merged.Contents.contains(Serial))
-        continue;
-      // A variable that one path has not set is out of scope, or undefined.
       const Object &O = Objects[Serial];
+      if (Merged.Contents.contains(Serial) || !isDefined(S, O))
+        continue;
       llvm::SmallVector<std::pair<Symbolic, const Fact *>, 2> Each;
       for (const TraceState &Other : States)
-        if (Other.Contents.contains(Serial) || O.Parent || !DeclaredAt[Serial])
+        if (isDefined(Other, O))
           Each.emplace_back(
               contentsOf(Other, O,
                          Held.Target ? Scalar::Pointer : Scalar::None),
               Other.Path);
-      Merged.Contents[Serial] = mergeValues(Each, Base, At);
+      Merged.Contents[Serial] = {mergeValues(Each, Base, At), Clock};
     }
   Now = std::move(Merged);
 }

@@ -53,6 +53,7 @@ private:
   Object &field(Object &Of, Id Field);
   Object &temporary(const Node &N);
   Symbolic contentsOf(const TraceState &In, const Object &O, Scalar Repr);
+  bool isDefined(const TraceState &In, const Object &O) const;
   void set(Object &O, const Symbolic &Value);
   void note(Action Does, const Symbolic &Address, const Node &At);
   void noteOther(const Node &At, unsigned Scope = 0);

@@ -26,8 +26,11 @@ static void sumGroups(Ints group, Ints sizes, Ints out) {
         // FIXED: TeamThreadRange(team, static_cast<unsigned>(groups) < MostGroups ? groups : MostGroups)
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, MostGroups), [&](int i) { all(i) = i; });
         team.team_barrier();
-        for (int i = team.team_rank(); i < 100; i += team.team_size())
+        for (int i = team.team_rank(); i < 100; i += team.team_size()) {
+          if (i % 7 == 0)
+            continue;
           addTo(&sums(group(i)), i);
+        }
         team.team_barrier();
         Kokkos::single(Kokkos::PerTeam(team), [&] {
           for (int i = 0; i < groups; ++i)
