@@ -4,6 +4,7 @@ kerf_library(kerfParse CLANG_PCH
   ErrorLog.cpp
   FileSystem.cpp
   Frontend.cpp
+  LibrarySkipper.cpp
   Parse.cpp
   Probes.cpp
   SourceWatcher.cpp

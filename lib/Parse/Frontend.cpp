@@ -1,8 +1,7 @@
 #include "lib/Parse/Frontend.h"
 #include "lib/Parse/FileSystem.h"
+#include "lib/Parse/LibrarySkipper.h"
 #include "lib/Parse/SourceWatcher.h"
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/Attr.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -13,23 +12,10 @@ using namespace clang;
 namespace kerf {
 namespace {
 
-/// Skips the bodies of a library's plain host functions. They are a good part
-/// of every parse, and can neither call the user's code nor run in a kernel.
-class BodySkipper : public ASTConsumer {
-  bool shouldSkipFunctionBody(Decl *Declaration) override {
-    const ASTContext &Context = Declaration->getASTContext();
-    return !Declaration->isTemplated() &&
-           !Declaration->hasAttr<CUDADeviceAttr>() &&
-           !Declaration->hasAttr<CUDAGlobalAttr>() &&
-           Context.getSourceManager().isInSystemHeader(
-               Declaration->getLocation());
-  }
-};
-
 class ParseAction : public ASTFrontendAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    return std::make_unique<BodySkipper>();
+    return createLibrarySkipper();
   }
 };
 

@@ -1,0 +1,93 @@
+#include "lib/Parse/LibrarySkipper.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+
+using namespace clang;
+
+namespace kerf {
+namespace {
+
+bool isInLibrary(const Decl &D) {
+  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+}
+
+class LibrarySkipper : public SemaConsumer {
+  void InitializeSema(Sema &S) override { Semantics = &S; }
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return !D->isTemplated() && !D->hasAttr<CUDADeviceAttr>() &&
+           !D->hasAttr<CUDAGlobalAttr>() && isInLibrary(*D);
+  }
+
+  /// Sema has just queued \p F. What it needs at once, for a constant or a
+  /// deduced type, never comes here.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    auto &Queue = Semantics->PendingInstantiations;
+    if (!Queue.empty() && Queue.back().first == F && !leadsToUser(*F))
+      Queue.pop_back();
+  }
+
+  /// A template reaches the user's code only through its arguments.
+  bool leadsToUser(const Decl &D) {
+    if (const auto Found = Known.find(&D); Found != Known.end())
+      return Found->second;
+    const auto *Outer = cast<Decl>(D.getDeclContext());
+    const bool Leads =
+        !isInLibrary(D) || leadsToUser(argumentsOf(D)) ||
+        (isa<TagDecl, FunctionDecl>(Outer) && leadsToUser(*Outer));
+    return Known[&D] = Leads;
+  }
+
+  static ArrayRef<TemplateArgument> argumentsOf(const Decl &D) {
+    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&D))
+      return Class->getTemplateArgs().asArray();
+    if (const auto *F = dyn_cast<FunctionDecl>(&D))
+      if (const auto *Arguments = F->getTemplateSpecializationArgs())
+        return Arguments->asArray();
+    return {};
+  }
+
+  bool leadsToUser(ArrayRef<TemplateArgument> Arguments) {
+    return llvm::any_of(Arguments, [&](const TemplateArgument &Argument) {
+      switch (Argument.getKind()) {
+      case TemplateArgument::Integral:
+      case TemplateArgument::NullPtr:
+        return false;
+      case TemplateArgument::Type:
+        return leadsToUser(Argument.getAsType());
+      case TemplateArgument::Pack:
+        return leadsToUser(Argument.getPackAsArray());
+      case TemplateArgument::Template: {
+        const Decl *Template = Argument.getAsTemplate().getAsTemplateDecl();
+        return !Template || !isInLibrary(*Template);
+      }
+      default:
+        return true;
+      }
+    });
+  }
+
+  bool leadsToUser(QualType Written) {
+    const Type *T = Written.getCanonicalType()->getBaseElementTypeUnsafe();
+    if (T->isPointerType() || T->isReferenceType())
+      return leadsToUser(T->getPointeeType());
+    // The user's operators for a global type, such as float4, are found by ADL.
+    if (const TagDecl *Tag = T->getAsTagDecl())
+      return Tag->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
+             leadsToUser(*Tag);
+    return !T->isBuiltinType() && !T->isVectorType() && !T->isAnyComplexType();
+  }
+
+  Sema *Semantics = nullptr;
+  llvm::DenseMap<const Decl *, bool> Known;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> createLibrarySkipper() {
+  return std::make_unique<LibrarySkipper>();
+}
+
+} // namespace kerf
