@@ -39,6 +39,13 @@ public:
     return ProxyFileSystem::openFileForRead(Path);
   }
 
+  std::error_code getRealPath(const Twine &Path,
+                              SmallVectorImpl<char> &Real) override {
+    const std::string Resolved = resolve(Path);
+    Real.assign(Resolved.begin(), Resolved.end());
+    return {};
+  }
+
 private:
   std::string resolve(const Twine &Path) const {
     ErrorOr<std::string> Directory = getCurrentWorkingDirectory();

@@ -67,7 +67,7 @@ bool Baker::guardDropped() {
 
 bool Baker::isVisible(Span Definition) const {
   return Definition && all_of(Sites, [&](const Site &Each) {
-           return W.P.precedes(Definition, Each.Where);
+           return W.Source.alwaysPrecedes(Definition, Each.Where);
          });
 }
 
@@ -139,7 +139,8 @@ static std::string stemFor(const Workspace &W, const Variable &Carrier,
   constexpr size_t ShortestTelling = 3;
   StringRef Stem = Carrier.Name;
   for (const Cell *C : From.Cells)
-    if (Stem.size() < ShortestTelling && C->Declared && !C->Declared->has(Variable::Pack) &&
+    if (Stem.size() < ShortestTelling && C->Declared &&
+        !C->Declared->has(Variable::Pack) &&
         C->Held.Constant == From.Cells.front()->Held.Constant)
       Stem = std::max(
           Stem, StringRef(C->Declared->Name).trim('_'),

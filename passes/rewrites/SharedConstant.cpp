@@ -31,7 +31,7 @@ static bool canBeHome(const Workspace &W, FileId File, ArrayRef<Span> Uses) {
   return File && W.P.file(File).IsInProject &&
          !W.Source.find(W.Source.whole(File), "__cplusplus") &&
          all_of(Uses, [&](Span Use) {
-           return W.P.precedes(W.Source.topOf(File), Use);
+           return W.Source.alwaysPrecedes(W.Source.topOf(File), Use);
          });
 }
 

@@ -120,20 +120,60 @@ std::string SourceText::breakAt(Span Text) const {
   return startsLine(Text) ? ("\n" + indentOf(Text)).str() : " ";
 }
 
-Span SourceText::topOf(FileId File) const {
+StringRef SourceText::wordAt(ArrayRef<RawToken> Tokens, size_t Index) const {
+  return Index < Tokens.size() ? of(Tokens[Index].Text) : "";
+}
+
+bool SourceText::hasIncludeGuard(FileId File) const {
   const ArrayRef<RawToken> All = tokensOf(File);
-  auto Word = [&](size_t Index) {
-    return Index < All.size() ? of(All[Index].Text) : "";
-  };
+  auto Word = [&](size_t Index) { return wordAt(All, Index); };
   const size_t Define = find_if(All.drop_front(!All.empty()),
                                 std::mem_fn(&RawToken::StartsLine)) -
                         All.begin();
-  const bool HasGuard =
-      Word(1).starts_with("if") && Word(Define + 1) == "define" &&
-      find(spanning(All[0].Text, All[Define - 1].Text), Word(Define + 2)) &&
-      Word(All.size() - 1) == "endif";
+  return Word(1).starts_with("if") && Word(Define + 1) == "define" &&
+         find(spanning(All[0].Text, All[Define - 1].Text), Word(Define + 2)) &&
+         Word(All.size() - 1) == "endif";
+}
+
+bool SourceText::leavesBranch(Span Text) const {
+  const ArrayRef<RawToken> Tokens = tokensIn(Text);
+  int Depth = 0;
+  for (size_t I = 0; I != Tokens.size(); ++I) {
+    const StringRef Directive =
+        Tokens[I].startsDirective() ? wordAt(Tokens, I + 1) : "";
+    if (Depth == 0 && (Directive.starts_with("el") || Directive == "endif"))
+      return true;
+    Depth += Directive.starts_with("if") - (Directive == "endif");
+  }
+  return false;
+}
+
+bool SourceText::alwaysPrecedes(Span Earlier, Span Later) const {
+  auto IsUnconditional = [&](unsigned Job) {
+    const auto &IncludedAt = P.unit(Job).IncludedAt;
+    SmallDenseMap<FileId, Span> AroundLater;
+    for (Span At = Later; At; At = IncludedAt.lookup(At.File))
+      AroundLater[At.File] = At;
+    for (Span At = Earlier; !AroundLater.contains(At.File);) {
+      At = IncludedAt.lookup(At.File);
+      if (!At)
+        break;
+      const Span End = hasIncludeGuard(At.File) ? tokensOf(At.File).back().Text
+                                                : whole(At.File).end();
+      if (leavesBranch(between(At, AroundLater.lookup_or(At.File, End))))
+        return false;
+    }
+    return true;
+  };
+  return P.precedes(Earlier, Later) &&
+         all_of(P.file(Later.File).Jobs, IsUnconditional);
+}
+
+Span SourceText::topOf(FileId File) const {
+  const ArrayRef<RawToken> All = tokensOf(File);
+  auto Word = [&](size_t Index) { return wordAt(All, Index); };
   uint32_t Top = All.empty() ? whole(File).End : lineStart(All.front().Text);
-  int Depth = HasGuard ? -1 : 0;
+  int Depth = hasIncludeGuard(File) ? -1 : 0;
   for (size_t I = 0; I != All.size() && All[I].IsInDirective; ++I) {
     if (All[I].startsDirective())
       Depth += Word(I + 1).starts_with("if") - (Word(I + 1) == "endif");

@@ -63,11 +63,19 @@ public:
   /// begin the file, and under no condition but an include guard.
   Span topOf(FileId File) const;
 
+  /// Whether \p Earlier is read before \p Later, also in other configurations:
+  /// no condition that \p Later is free of governs the includes that bring it.
+  bool alwaysPrecedes(Span Earlier, Span Later) const;
+
   /// Where \p Name occurs in the project's branches that no parse took.
   llvm::ArrayRef<Span> unseenUsesOf(llvm::StringRef Name) const;
 
 private:
   llvm::ArrayRef<RawToken> tokensOf(FileId File) const;
+  llvm::StringRef wordAt(llvm::ArrayRef<RawToken> Tokens, size_t Index) const;
+  bool hasIncludeGuard(FileId File) const;
+  /// Whether the conditional branch in which \p Text begins ends within it.
+  bool leavesBranch(Span Text) const;
   uint32_t lineStart(Span Text) const;
 
   const Program &P;
