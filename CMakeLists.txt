@@ -13,6 +13,8 @@ option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 set(KERF_CUDA_PATH "" CACHE PATH
   "A CUDA toolkit for kerf to fall back on where it finds no other")
+set(KERF_CUDA_TOOLS_PATH "" CACHE PATH
+  "A folder with cuobjdump and nvdisasm, for a toolkit that lacks them")
 
 include(tools/cmake/KerfToolchain.cmake)
 include(tools/cmake/KerfLibrary.cmake)

@@ -36,6 +36,8 @@ config.environment.update(
 
 if shutil.which("nvcc", path=config.environment["PATH"]):
     config.available_features.add("nvcc")
+if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
+    config.available_features.add("fuzzer")
 
 config.substitutions += [
     ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),

@@ -11,8 +11,8 @@ std::string Architecture::name() const {
   return "sm_" + utostr(Number) + (Specific ? "a" : "");
 }
 
-std::optional<Architecture> newestArchitecture(ArrayRef<std::string> Values) {
-  std::optional<Architecture> Newest;
+std::set<Architecture> architecturesIn(ArrayRef<std::string> Values) {
+  std::set<Architecture> Named;
   for (StringRef Value : Values) {
     SmallVector<StringRef> Names;
     SplitString(Value, Names, "=,[]\"' ");
@@ -23,10 +23,22 @@ std::optional<Architecture> newestArchitecture(ArrayRef<std::string> Values) {
           Name.consumeInteger(10, Arch.Number))
         continue;
       Arch.Specific = Name == "a";
-      Newest = std::max(Newest, std::optional(Arch));
+      Named.insert(Arch);
     }
   }
-  return Newest;
+  return Named;
+}
+
+std::optional<Architecture> newestArchitecture(ArrayRef<std::string> Values) {
+  const std::set<Architecture> Named = architecturesIn(Values);
+  return Named.empty() ? std::nullopt : std::optional(*Named.rbegin());
+}
+
+Expected<Architecture> parseArchitecture(const std::string &Given) {
+  if (const std::optional<Architecture> Named = newestArchitecture(Given))
+    return *Named;
+  return createStringError("--arch: '" + Given +
+                           "' is not an architecture; write it like sm_80");
 }
 
 static unsigned oldestSupported(unsigned CudaMajor) {

@@ -5,7 +5,9 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <optional>
+#include <set>
 #include <string>
 
 namespace kerf {
@@ -20,9 +22,13 @@ struct Architecture {
   auto operator<=>(const Architecture &) const = default;
 };
 
-/// The newest one that \p Values name, as "sm_80" or within "arch=compute_80".
+/// Those that \p Values name, as "sm_80" or within "arch=compute_80".
+std::set<Architecture> architecturesIn(llvm::ArrayRef<std::string> Values);
 std::optional<Architecture>
 newestArchitecture(llvm::ArrayRef<std::string> Values);
+
+/// The value of --arch.
+llvm::Expected<Architecture> parseArchitecture(const std::string &Given);
 
 /// What nvcc of that version builds for when it is not told.
 Architecture defaultArchitecture(unsigned CudaMajor);

@@ -9,6 +9,18 @@
 
 namespace kerf {
 
+/// What it takes to compile a file's device code as the build does.
+struct DeviceCompiler {
+  /// nvcc or Clang; empty if it is not installed.
+  std::string Program;
+  /// Its own options that shape the code.
+  std::vector<std::string> Options;
+  /// Those for the preprocessor and the language, as g++ spells them.
+  std::vector<std::string> Flags;
+  /// In rising order. The file is parsed for the last.
+  std::vector<std::string> Architectures;
+};
+
 struct CompileJob {
   /// Absolute, with symbolic links kept: a link's own name and folder decide
   /// the language and where quoted includes are found.
@@ -27,6 +39,8 @@ struct CompileJob {
   std::string Obstacle;
   /// Such as "12.2.0" where GCC compiles the host code; else empty.
   std::string GccVersion;
+  /// Only for a CUDA file.
+  DeviceCompiler Device;
   bool IsCuda = false;
   /// Compiled by nvcc, directly or through a wrapper.
   bool IsNvcc = false;

@@ -2,13 +2,16 @@ kerf_library(kerfBuild
   Architecture.cpp
   BuildLog.cpp
   Database.cpp
+  DeviceCommand.cpp
   Files.cpp
   FindCommands.cpp
   HostOptions.cpp
   Invocation.cpp
+  Libraries.cpp
   LinkGraph.cpp
   LoadBuild.cpp
   NvccOptions.cpp
+  Scratch.cpp
   Selection.cpp
   Shell.cpp
   Toolchain.cpp
@@ -16,4 +19,5 @@ kerf_library(kerfBuild
 
 set_property(SOURCE Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
   KERF_CUDA_PATH="${KERF_CUDA_PATH}"
+  KERF_CUDA_TOOLS_PATH="${KERF_CUDA_TOOLS_PATH}"
   KERF_LLVM_BINARY_PATH="${LLVM_TOOLS_BINARY_DIR}")

@@ -5,7 +5,6 @@
 #include "lib/Build/Files.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -35,9 +34,8 @@ Expected<std::vector<Command>> readDatabase(StringRef Path) {
     return badDatabase(Path, "is empty");
 
   // Clang's reader is a YAML parser: it takes the front of a cut file for the
-  // whole. Paths need not be UTF-8, which JSON would insist on.
-  Expected<json::Value> Whole =
-      json::parse(json::isUTF8(*Text) ? *Text : json::fixUTF8(*Text));
+  // whole.
+  Expected<json::Value> Whole = parseJson(*Text);
   if (!Whole)
     return badDatabase(Path, "is cut short or is not valid JSON: " +
                                  toString(Whole.takeError()));

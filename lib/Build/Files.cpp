@@ -61,6 +61,24 @@ Expected<std::string> readText(StringRef Path) {
   return Text.str();
 }
 
+Expected<json::Value> parseJson(StringRef Text) {
+  constexpr int Deepest = 256;
+  int Depth = 0;
+  bool InString = false;
+  for (size_t At = 0; At < Text.size(); ++At) {
+    const char C = Text[At];
+    At += C == '\\';
+    InString ^= C == '"';
+    if (!InString)
+      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
+    if (Depth > Deepest)
+      return createStringError("it nests deeper than " + Twine(Deepest));
+  }
+  // Paths need not be UTF-8, which JSON would insist on.
+  return json::isUTF8(Text) ? json::parse(Text)
+                            : json::parse(json::fixUTF8(Text));
+}
+
 std::vector<std::string> filesBelow(StringRef Folder) {
   std::vector<std::string> Files;
   std::error_code Failure;

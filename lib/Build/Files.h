@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 
 /// The contents of a file, without byte-order mark.
 llvm::Expected<std::string> readText(llvm::StringRef Path);
+
+/// Refuses deep nesting, on which LLVM's parser would overflow the stack.
+llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 
 /// The files below \p Folder in sorted order, hidden folders aside.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);

@@ -174,8 +174,13 @@ private:
         return Argument->Words;
       }
     HostArgument Argument = matchHostOption(Words);
-    if (keep(Words.take_front(Argument.Words)))
-      apply(Argument, Word);
+    if (!keep(Words.take_front(Argument.Words)))
+      return Argument.Words;
+    if (Result.Kind == Tool::Clang &&
+        Argument.Meaning == HostArgument::Role::Ignore &&
+        (Word.starts_with("-f") || Word.starts_with("-m")))
+      append_range(Result.DeviceOptions, Words.take_front(Argument.Words));
+    apply(Argument, Word);
     return Argument.Words;
   }
 
@@ -234,6 +239,11 @@ private:
 
   void apply(const NvccArgument &Argument) {
     const NvccOption &Option = *Argument.Option;
+    if (Option.shapesDeviceCode())
+      Result.DeviceOptions.push_back(("--" + Option.Long +
+                                      (Argument.Value.empty() ? "" : "=") +
+                                      Argument.Value)
+                                         .str());
     // The wrapper escapes the commas in what g++ would take as one value.
     bool IsList = Option.Arity == NvccOption::Takes::List &&
                   (Result.Kind == Tool::Nvcc || Option.Host.empty());

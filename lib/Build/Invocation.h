@@ -55,6 +55,8 @@ struct Invocation {
 
   /// The options that bear on parsing, one word each, in Clang's spelling.
   std::vector<std::string> Flags;
+  /// The others that shape device code, in the compiler's own spelling.
+  std::vector<std::string> DeviceOptions;
   /// The values of -arch, -gencode and the like, as written.
   std::vector<std::string> Architectures;
   bool RelocatableDeviceCode = false;

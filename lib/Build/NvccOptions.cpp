@@ -174,6 +174,38 @@ static constexpr auto Options = std::to_array<NvccOption>({
 
 ArrayRef<NvccOption> nvccOptions() { return Options; }
 
+bool NvccOption::shapesDeviceCode() const {
+  static constexpr StringRef Names[] = {"allow-unsupported-compiler",
+                                        "cicc-options",
+                                        "default-stream",
+                                        "device-debug",
+                                        "device-stack-protector",
+                                        "dopt",
+                                        "entries",
+                                        "expt-extended-lambda",
+                                        "expt-relaxed-constexpr",
+                                        "extended-lambda",
+                                        "extensible-whole-program",
+                                        "extra-device-vectorization",
+                                        "fmad",
+                                        "ftemplate-depth",
+                                        "ftz",
+                                        "jump-table-density",
+                                        "maxrregcount",
+                                        "no-host-device-initializer-list",
+                                        "no-host-device-move-forward",
+                                        "Ofast-compile",
+                                        "prec-div",
+                                        "prec-sqrt",
+                                        "ptxas-options",
+                                        "relaxed-constexpr",
+                                        "restrict",
+                                        "sanitize",
+                                        "static-global-template-stub",
+                                        "use_fast_math"};
+  return is_contained(Names, Long);
+}
+
 static const NvccOption *findOption(StringRef Name) {
   bool IsLong = Name.consume_front("--");
   if ((!IsLong && !Name.consume_front("-")) || Name.empty())

@@ -37,6 +37,9 @@ struct NvccOption {
   Takes Arity = Takes::Nothing;
   Role Meaning = Role::Ignore;
   llvm::StringRef Host;
+
+  /// Whether a compile of the device code alone needs it as it is.
+  bool shapesDeviceCode() const;
 };
 
 llvm::ArrayRef<NvccOption> nvccOptions();

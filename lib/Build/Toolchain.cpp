@@ -80,6 +80,29 @@ Expected<CudaToolkit> Toolchain::cuda(const Invocation &Call,
                            "need; install one, or name it with --cuda-path");
 }
 
+Expected<CudaTools> findCudaTools(StringRef CudaPath) {
+  std::vector<std::string> Folders;
+  Expected<CudaToolkit> Found = Toolchain(CudaPath.str()).cuda({}, {});
+  if (!Found && !CudaPath.empty())
+    return Found.takeError();
+  const auto Toolkit = expectedToOptional(std::move(Found));
+  if (Toolkit)
+    Folders.push_back(Toolkit->Root + "/bin/");
+  append_values(Folders, "", KERF_CUDA_TOOLS_PATH "/");
+
+  auto Find = [&](StringRef Name) {
+    if (const auto Given = sys::Process::GetEnv("KERF_" + Name.upper()))
+      return Given->empty() ? "" : findProgram(*Given, {});
+    std::string Path;
+    for (const std::string &Folder : Folders)
+      if (Path.empty())
+        Path = findProgram(Folder + Name.str(), {});
+    return Path;
+  };
+  return CudaTools{Find("ptxas"), Find("cuobjdump"), Find("nvdisasm"),
+                   nearestSupported({}, Toolkit ? Toolkit->Major : 0)};
+}
+
 /// What \p Compiler prints about itself when it preprocesses nothing.
 static std::string askCompiler(StringRef Compiler) {
   SmallString<128> Report;
@@ -110,13 +133,17 @@ static HostCompiler readCompilerReport(StringRef Report) {
   return Host;
 }
 
+std::string findHostCompiler(const Invocation &Call, StringRef Directory) {
+  // A build's files are data: only what is named like a compiler is ever run.
+  const Tool Named = toolNamed(Call.HostCompiler);
+  return Named == Tool::Host || Named == Tool::Clang
+             ? findProgram(Call.HostCompiler, Directory)
+             : "";
+}
+
 const HostCompiler &Toolchain::host(const Invocation &Call,
                                     StringRef Directory) {
-  // A build's files are data: only what is named like a compiler is ever run.
-  Tool Named = toolNamed(Call.HostCompiler);
-  std::string Path;
-  if (Named == Tool::Host || Named == Tool::Clang)
-    Path = findProgram(Call.HostCompiler, Directory);
+  std::string Path = findHostCompiler(Call, Directory);
   if (Path.empty())
     Path = findProgram("g++", Directory);
   auto [Entry, IsNew] = Hosts.try_emplace(Path);

@@ -4,6 +4,7 @@
 #ifndef KERF_LIB_BUILD_TOOLCHAIN_H
 #define KERF_LIB_BUILD_TOOLCHAIN_H
 
+#include "lib/Build/Architecture.h"
 #include "lib/Build/Invocation.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -43,6 +44,21 @@ private:
   llvm::StringMap<std::optional<CudaToolkit>> Toolkits;
   llvm::StringMap<HostCompiler> Hosts;
 };
+
+/// The one that \p Call names; empty if it names none that is installed.
+std::string findHostCompiler(const Invocation &Call, llvm::StringRef Directory);
+
+/// Each is empty if it is not installed.
+struct CudaTools {
+  std::string Ptxas;
+  std::string Cuobjdump;
+  std::string Nvdisasm;
+  /// The oldest that ptxas assembles for.
+  Architecture Oldest;
+};
+
+/// \p CudaPath is --cuda-path, or empty.
+llvm::Expected<CudaTools> findCudaTools(llvm::StringRef CudaPath);
 
 /// The folder of Clang's own headers.
 llvm::Expected<std::string> findResourceFolder();

@@ -1,9 +1,9 @@
 #include "lib/Build/Translate.h"
 #include "lib/Build/Files.h"
+#include "lib/Build/Libraries.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -16,48 +16,31 @@ Expected<Translator> Translator::create(const BuildOptions &Options,
   if (!Resources)
     return Resources.takeError();
   Translator Result(Options, std::move(*Resources), Notes);
-  if (!Options.Architecture.empty() && !Result.Chosen)
-    return createStringError("--arch: '" + Options.Architecture +
-                             "' is not an architecture; write it like sm_80");
+  if (!Options.Architecture.empty())
+    if (Error Failure =
+            parseArchitecture(Options.Architecture).moveInto(Result.Chosen))
+      return Failure;
   return Result;
 }
 
 Translator::Translator(const BuildOptions &Options, std::string ResourceFolder,
                        raw_ostream &Notes)
     : Tools(Options.CudaPath), ResourceFolder(std::move(ResourceFolder)),
-      Chosen(newestArchitecture(Options.Architecture)), Notes(Notes) {}
+      Notes(Notes) {}
 
 void Translator::noteOnce(const Twine &Note) {
   if (Noted.insert(Note.str()).second)
     Notes << "kerf: note: " << Note << '\n';
 }
 
-static bool holdsOnly(StringRef Folder, StringRef Name) {
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
-       Entry != End && !Failure; Entry.increment(Failure))
-    if (sys::path::filename(Entry->path()) != Name)
-      return false;
-  return true;
-}
-
 /// The GPU libraries are system headers even where a build names them with -I,
 /// as it does when they are built along with it: they are not the user's to
 /// fix.
 bool Translator::isLibraryFolder(StringRef Folder) {
-  auto Has = [&](StringRef Name) {
-    return sys::fs::exists(Folder + "/" + Name);
-  };
   auto [Entry, IsNew] = LibraryFolders.try_emplace(Folder);
   // Clang has /usr/include already, and #include_next needs it to stay last.
   if (IsNew && Folder != "/usr/include")
-    Entry->second =
-        any_of(ArrayRef<StringRef>{"cuda_runtime_api.h",
-                                   "impl/Kokkos_Error.hpp",
-                                   "Kokkos_DualView.hpp", "Kokkos_Random.hpp",
-                                   "Kokkos_SIMD.hpp"},
-               Has) ||
-        (Has("alpaka/core/Common.hpp") && holdsOnly(Folder, "alpaka"));
+    Entry->second = holdsLibrary(Folder);
   return Entry->second;
 }
 
@@ -135,6 +118,32 @@ static bool suits(StringRef Flag, Language Lang) {
          Flag.contains("++") == (Lang != Language::C);
 }
 
+DeviceCompiler Translator::deviceCompiler(const Invocation &Call,
+                                          const CudaToolkit &Toolkit,
+                                          StringRef Directory) {
+  DeviceCompiler Result{.Options = Call.DeviceOptions};
+  copy_if(Call.Flags, std::back_inserter(Result.Flags),
+          [](StringRef Flag) { return suits(Flag, Language::Cuda); });
+  std::set<Architecture> Targets = {chooseArchitecture(Call, Toolkit)};
+  if (!Chosen)
+    for (const Architecture Wanted : architecturesIn(Call.Architectures))
+      Targets.insert(nearestSupported(Wanted, Toolkit.Major));
+  for (const Architecture Target : Targets)
+    Result.Architectures.push_back(Target.name());
+
+  const bool IsClang = Call.Kind == Tool::Clang;
+  Result.Program = findProgram(
+      IsClang ? Call.Compiler : Toolkit.Root + "/bin/nvcc", Directory);
+  if (IsClang)
+    Result.Options.push_back("--cuda-path=" + Toolkit.Root);
+  else if (const std::string Host = findHostCompiler(Call, Directory);
+           !Host.empty())
+    Result.Options.push_back("-ccbin=" + Host);
+  if (Call.RelocatableDeviceCode)
+    Result.Options.emplace_back(IsClang ? "-fgpu-rdc" : "-rdc=true");
+  return Result;
+}
+
 Error Translator::translate(const Invocation &Call, Language Lang,
                             CompileJob &Job) {
   for (const std::string &Option : Call.UnknownOptions)
@@ -153,19 +162,21 @@ Error Translator::translate(const Invocation &Call, Language Lang,
     else if (suits(Flag, Lang))
       Arguments.push_back(Flag.str());
   }
-  for (StringRef Library : {"cub/", "thrust/", "Eigen/", "boost/"})
+  for (StringRef Library : LibraryPrefixes)
     Arguments.push_back(("--system-header-prefix=" + Library).str());
 
   if (Lang == Language::Cuda || Call.Kind == Tool::Nvcc) {
     Expected<CudaToolkit> Toolkit = Tools.cuda(Call, Job.Directory);
     if (!Toolkit)
       return Toolkit.takeError();
-    if (Lang == Language::Cuda)
+    if (Lang == Language::Cuda) {
       addCuda(Call, *Toolkit, Arguments);
-    else
+      Job.Device = deviceCompiler(Call, *Toolkit, Job.Directory);
+    } else {
       Arguments.insert(Arguments.end(),
                        {"-idirafter" + Toolkit->Include,
                         "-idirafter" + Toolkit->Include + "/cccl"});
+    }
   }
   const HostCompiler &Host = Tools.host(Call, Job.Directory);
   addHostHeaders(Host, Call, Lang, Arguments);

@@ -28,6 +28,9 @@ private:
                std::vector<std::string> &Arguments);
   Architecture chooseArchitecture(const Invocation &Call,
                                   const CudaToolkit &Toolkit);
+  DeviceCompiler deviceCompiler(const Invocation &Call,
+                                const CudaToolkit &Toolkit,
+                                llvm::StringRef Directory);
   bool isLibraryFolder(llvm::StringRef Folder);
   void noteOnce(const llvm::Twine &Note);
 

@@ -103,9 +103,11 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
   if (Name == "createTaskKernel")
     return launch(Call, 1);
   // The launch stands where its task is made, and a query runs no kernel.
-  if (Name == "enqueue" && Call.Arguments.size() == 2 && isOwnTask(*Call.Arguments[1]))
+  if (Name == "enqueue" && Call.Arguments.size() == 2 &&
+      isOwnTask(*Call.Arguments[1]))
     return Primitive::of(Effect::Unrelated, Call.Arguments);
-  if (Name.starts_with("getValidWorkDiv") || Name.starts_with("isValidWorkDiv") || Name == "getFunctionAttributes")
+  if (Name.starts_with("getValidWorkDiv") ||
+      Name.starts_with("isValidWorkDiv") || Name == "getFunctionAttributes")
     return Primitive::of(Effect::Unrelated, Call.Arguments);
   if (isOneOf(Name, {"getIdx", "getWorkDiv"}) &&
       hasTwoTypeArguments(Call.Callee))
@@ -132,7 +134,7 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
 
 Dialect alpakaDialect() {
   static constexpr StringRef Namespaces[] = {"alpaka"};
-  return {.Namespaces = Namespaces, .Call = alpakaCall};
+  return {.Namespaces = Namespaces, .Call = alpakaCall, .RunsFunctors = true};
 }
 
 } // namespace kerf

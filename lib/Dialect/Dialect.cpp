@@ -1,4 +1,5 @@
 #include "lib/Dialect/Dialect.h"
+#include "lib/Dialect/Namespaces.h"
 #include "lib/Dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -23,6 +24,18 @@ static auto askDialectsOf(const Decl &D, Question Ask) {
     if (!Answer && llvm::is_contained(Candidate.Namespaces, Namespace))
       Answer = Ask(Candidate);
   return Answer;
+}
+
+bool isLibraryNamespace(StringRef Outermost) {
+  return !Outermost.empty() && llvm::any_of(dialects(), [&](const Dialect &D) {
+    return llvm::is_contained(D.Namespaces, Outermost);
+  });
+}
+
+bool runsFunctors(StringRef Outermost) {
+  return llvm::any_of(dialects(), [&](const Dialect &D) {
+    return D.RunsFunctors && llvm::is_contained(D.Namespaces, Outermost);
+  });
 }
 
 bool isLibraryDecl(const Decl &D) {

@@ -116,6 +116,8 @@ struct Dialect {
   std::optional<Meaning> (*Use)(const clang::VarDecl &) = nullptr;
   /// Whether objects of the class act as pointers to a buffer's elements.
   bool (*IsHandle)(const clang::CXXRecordDecl &) = nullptr;
+  /// Its kernels only run a functor that the user hands them.
+  bool RunsFunctors = false;
 };
 
 Dialect standardDialect();

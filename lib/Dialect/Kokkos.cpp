@@ -214,7 +214,10 @@ static std::optional<Meaning> kokkosCall(const LibraryCall &Call) {
 
 Dialect kokkosDialect() {
   static constexpr StringRef Namespaces[] = {"Kokkos", "desul"};
-  return {.Namespaces = Namespaces, .Call = kokkosCall, .IsHandle = isView};
+  return {.Namespaces = Namespaces,
+          .Call = kokkosCall,
+          .IsHandle = isView,
+          .RunsFunctors = true};
 }
 
 } // namespace kerf

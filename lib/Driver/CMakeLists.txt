@@ -3,14 +3,20 @@ kerf_library(kerfDriver
   Cache.cpp
   Check.cpp
   Children.cpp
+  Evidence.cpp
   FixLoop.cpp
+  LoadKernels.cpp
+  Mirror.cpp
   NoLint.cpp
+  Parallel.cpp
   Progress.cpp
+  Ptx.cpp
   Select.cpp
   Spill.cpp
   Verdict.cpp
+  Weigh.cpp
   CLANG_PCH
-  LINKS kerfBuild kerfModel kerfReport ${KERF_CLANG_TIDY_LIBRARY})
+  LINKS kerfBuild kerfModel kerfPtx kerfReport ${KERF_CLANG_TIDY_LIBRARY})
 
 # A cached summary is only good for the code that made it.
 set(lib ${PROJECT_SOURCE_DIR}/lib)

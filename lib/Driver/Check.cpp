@@ -1,6 +1,8 @@
 #include "lib/Driver/Check.h"
 #include "lib/Build/Selection.h"
+#include "lib/Driver/Evidence.h"
 #include "lib/Driver/Verdict.h"
+#include "lib/Driver/Weigh.h"
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
 #include "llvm/ADT/StringSet.h"
@@ -72,11 +74,28 @@ static Expected<FixState> analyseAndFix(const Build &TheBuild,
   FixState State;
   if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
     return Failure;
+  std::optional<Weigher> Scales;
+  if (Options.Evidence) {
+    Expected<CudaTools> Tools = findCudaTools(Options.Build.CudaPath);
+    if (!Tools)
+      return Tools.takeError();
+    Scales.emplace(State.Known.Selected.Findings,
+                   gatherEvidence({TheBuild, Tree, State.Files, State.Known,
+                                   *Tools, Options.Limits.Parallel},
+                                  Log),
+                   Options.Advice);
+    Scales->weigh(State.Known.Selected, State.Files);
+  }
   if (isIncomplete(State.Known, Options))
     return State;
-  return applyFixes(std::move(State), Options.Fixes, [&](const auto &...Args) {
-    return Engine.update(Args...);
-  });
+  return applyFixes(
+      std::move(State), Options.Fixes,
+      [&](const Analysis &Before, const Draft &Files, ArrayRef<unsigned> Jobs) {
+        Expected<Analysis> Known = Engine.update(Before, Files, Jobs);
+        if (Known && Scales)
+          Scales->weigh(Known->Selected, Files);
+        return Known;
+      });
 }
 
 static void printReport(const Report &Result, const Project &Tree,

@@ -19,6 +19,7 @@ struct CheckOptions {
   BuildOptions Build;
   ChildLimits Limits;
   bool Advice = false;
+  bool Evidence = false;
   FixLevel Fixes = FixLevel::None;
   /// With Patch, the fixes are printed and not written.
   OutputFormat Format = OutputFormat::Text;

@@ -189,7 +189,8 @@ Error FixLoop::attempt(const Batch &Fixes) {
 
   for (const Finding *Old : Fixes.members())
     Now.Fixed.push_back({Old->Check, Now.Files.originOf(Old->Where),
-                         Old->Remedy->Description, Old->Remedy->Assumptions});
+                         Old->Remedy->Description, Old->Remedy->Assumptions,
+                         Old->Measured, Old->EvidenceNotes});
   Now.Files = std::move(*Files);
   Now.Known = std::move(*Known);
   return Error::success();

@@ -28,6 +28,8 @@ static void appendMissing(std::vector<T> &To, const std::vector<T> &From) {
 static void mergeInto(Finding &Kept, const Finding &Other) {
   Kept.Severity = std::min(Kept.Severity, Other.Severity);
   appendMissing(Kept.AlsoSilencedAt, Other.AlsoSilencedAt);
+  Kept.DeviceCode.insert(Other.DeviceCode.begin(), Other.DeviceCode.end());
+  Kept.GpuJobs.insert(Other.GpuJobs.begin(), Other.GpuJobs.end());
   if (!Kept.Remedy)
     return;
   if (!Other.Remedy ||

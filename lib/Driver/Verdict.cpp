@@ -58,7 +58,7 @@ static std::string totals(const Report &Result, const CheckOptions &Options) {
   const size_t Warnings =
       std::ranges::count(Result.Findings, Level::Warning, &Finding::Severity);
   std::string Line = counted(Warnings, "warning");
-  if (Options.Advice)
+  if (Options.Advice || Warnings != Result.Findings.size())
     Line += " and " + counted(Result.Findings.size() - Warnings, "remark");
   if (!Result.Fixed.empty())
     Line = formatv("{0} {1} in {2}; {3} left",

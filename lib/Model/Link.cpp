@@ -43,11 +43,14 @@ llvm::Error Linker::addFile(unsigned Job, const FileSummary &File) {
 
 void Linker::addFunction(unsigned Job, Function F) {
   Function *&Known = FunctionsByContent[hashOfContent(F)];
+  const bool IsForGpu = F.Targets & CudaDevice;
   if (Known)
     Known->Targets |= F.Targets;
   else
     Known = &Result.Functions.emplace_back(std::move(F));
   addJob(Known->Jobs, Job);
+  if (IsForGpu && !Known->GpuJob)
+    Known->GpuJob = Job;
 }
 
 void Linker::addStatic(unsigned Job, Variable V) {

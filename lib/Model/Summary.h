@@ -5,6 +5,7 @@
 #define KERF_LIB_MODEL_SUMMARY_H
 
 #include "lib/Model/Node.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -126,6 +127,8 @@ struct Function {
   std::vector<Span> MacroSpellings;
   /// Filled in by the linker: the jobs that have this body.
   std::vector<unsigned> Jobs;
+  /// The first of them that compiles it for a GPU.
+  std::optional<unsigned> GpuJob;
 
   bool has(Flag F) const { return (Flags & F) != 0; }
   const Node &body() const { return Nodes.front(); }

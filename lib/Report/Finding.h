@@ -4,7 +4,9 @@
 #define KERF_LIB_REPORT_FINDING_H
 
 #include "lib/Edit/Fix.h"
+#include "lib/Report/Evidence.h"
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,16 @@ struct Finding {
   /// Further places at which a NOLINT comment silences this finding, such as
   /// the definition of the macro that it stands in.
   std::vector<FileRange> AlsoSilencedAt;
+
+  /// For evidence: the functions whose compiled code is at stake, and jobs that
+  /// compile a kernel with them for a GPU.
+  std::set<FileRange> DeviceCode;
+  std::set<unsigned> GpuJobs;
+  /// Set if the fix saves trips of a loop, which no count of code shows.
+  std::string GainInTrips;
+  /// With --evidence, the greatest effect first.
+  std::vector<KernelEvidence> Measured;
+  std::vector<std::string> EvidenceNotes;
 };
 
 } // namespace kerf

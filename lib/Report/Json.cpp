@@ -1,5 +1,6 @@
 #include "llvm/Support/JSON.h"
 #include "lib/Edit/Replace.h"
+#include "lib/Report/Printable.h"
 #include "lib/Report/Report.h"
 #include "lib/Report/SourceView.h"
 
@@ -34,11 +35,29 @@ private:
     text("level", Found.Severity == Level::Warning ? "warning" : "advice");
     text("message", Found.Message);
     location(Found.Where);
-    objects("notes", Found.Notes);
+    std::vector<Note> Notes = Found.Notes;
+    for (const std::string &Message : Found.EvidenceNotes)
+      Notes.push_back({Found.Where, Message});
+    objects("notes", Notes);
+    objects("evidence", Found.Measured);
     if (Found.Remedy)
       Out.attributeObject("fix", [&] { fields(*Found.Remedy); });
     else
       Out.attribute("fix", nullptr);
+  }
+
+  void fields(const KernelEvidence &In) {
+    auto AsObject = [](const Figures &Known) {
+      json::Object Made;
+      for (const auto &[Name, Value] : Known)
+        Made[Name] = Value;
+      return json::Value(std::move(Made));
+    };
+    text("kernel", In.Name);
+    text("architecture", In.Architecture);
+    Out.attribute("before", AsObject(In.Before));
+    Out.attribute("after", In.After ? AsObject(*In.After) : nullptr);
+    Out.attribute("same_code", In.IsSameCode);
   }
 
   void fields(const Note &Step) {
@@ -70,6 +89,7 @@ private:
     text("check", Done.Check);
     location(Done.Where);
     describe(Done.Description, Done.Assumptions);
+    objects("evidence", Done.Measured);
   }
 
   void fields(const UnparsedFile &Unparsed) {
@@ -126,10 +146,6 @@ private:
 
   void text(StringRef Key, StringRef Value) {
     Out.attribute(Key, asUtf8(Value));
-  }
-
-  static std::string asUtf8(StringRef Text) {
-    return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
   }
 
   json::OStream Out;

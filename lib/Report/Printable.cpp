@@ -3,6 +3,7 @@
 #include "clang/Basic/Diagnostic.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -20,6 +21,10 @@ std::string printable(StringRef Text) {
       Result += Byte;
   }
   return Result;
+}
+
+std::string asUtf8(llvm::StringRef Text) {
+  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
 }
 
 } // namespace kerf

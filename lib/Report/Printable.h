@@ -12,6 +12,9 @@ namespace kerf {
 /// spelled out as Clang does: <U+001B>, <E9>.
 std::string printable(llvm::StringRef Text);
 
+/// For JSON: each byte that is not UTF-8 becomes U+FFFD.
+std::string asUtf8(llvm::StringRef Text);
+
 } // namespace kerf
 
 #endif // KERF_LIB_REPORT_PRINTABLE_H

@@ -18,6 +18,8 @@ struct AppliedFix {
   FileRange Where;
   std::string Description;
   std::vector<std::string> Assumptions;
+  std::vector<KernelEvidence> Measured;
+  std::vector<std::string> EvidenceNotes;
 };
 
 struct UnparsedFile {

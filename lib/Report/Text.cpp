@@ -28,6 +28,7 @@ public:
   void print(const AppliedFix &Done) {
     printLine(Done.Where, "fixed", Done.Description + " [" + Done.Check + "]");
     printAssumptions(Done.Where, Done.Assumptions);
+    printNotes(Done.Where, Done.EvidenceNotes);
   }
 
   void print(const Finding &Found) {
@@ -49,6 +50,7 @@ public:
       printPreview(*Remedy, Found.Where.File);
       printAssumptions(Found.Where, Remedy->Assumptions);
     }
+    printNotes(Found.Where, Found.EvidenceNotes);
   }
 
 private:
@@ -63,6 +65,11 @@ private:
   void printLine(const FileRange &Where, StringRef Label, StringRef Message) {
     Sources.locate(Where).getBegin().print(OS, Sources.manager());
     OS << ": " << Label << ": " << printable(Message) << '\n';
+  }
+
+  void printNotes(const FileRange &Where, ArrayRef<std::string> Messages) {
+    for (const std::string &Message : Messages)
+      printLine(Where, "note", Message);
   }
 
   void printAssumptions(const FileRange &Where,

@@ -33,6 +33,9 @@ static std::string describeHeat(const HotCall &C) {
 }
 
 static void explain(const Workspace &W, const HotCall &C, Reporter &Out) {
+  Out.runsIn(C.In);
+  Out.concerns(C.Why == Obstacle::Attribute ? *C.Callee
+                                            : W.P.functionOf(*C.Call));
   for (const Node *Outer : C.Path)
     if (!Outer->has(Node::Implicit))
       Out.note(Outer->Text,

@@ -25,6 +25,21 @@ void Reporter::alsoSilencedAt(Span Where) {
     Findings.back().AlsoSilencedAt.push_back(Source.rangeOf(Where));
 }
 
+void Reporter::runsIn(const Kernel &In) {
+  if (Last && In.RunsOn == CudaDevice && In.Body->GpuJob)
+    Findings.back().GpuJobs.insert(*In.Body->GpuJob);
+}
+
+void Reporter::concerns(const Function &F) {
+  if (Last && F.body().Text)
+    Findings.back().DeviceCode.insert(Source.rangeOf(F.body().Text));
+}
+
+void Reporter::savesTrips(const llvm::Twine &Bounds) {
+  if (Last)
+    Findings.back().GainInTrips = Bounds.str();
+}
+
 void Reporter::fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice) {
   if (!Remedy)
     note(Last, Advice);

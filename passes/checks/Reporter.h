@@ -18,6 +18,11 @@ public:
   void report(Level Severity, Span Where, const llvm::Twine &Message);
   void note(Span Where, const llvm::Twine &Message);
   void alsoSilencedAt(Span Where);
+  /// Says which kernel to compile for evidence.
+  void runsIn(const Kernel &In);
+  /// The cost lies in the compiled code of \p F, or the fix changes that.
+  void concerns(const Function &F);
+  void savesTrips(const llvm::Twine &Bounds);
   /// Where there is no fix, a last note gives \p Advice.
   void fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice);
 

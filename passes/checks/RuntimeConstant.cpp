@@ -98,6 +98,17 @@ static void noteUses(ArrayRef<const CostlyUse *> Uses, Reporter &Out) {
       Out.note(Use->Use->Text, "it is " + roleOf(Use->Kind) + " here");
 }
 
+static void markDeviceCode(const Workspace &W, const RuntimeConstant &Found,
+                           ArrayRef<const CostlyUse *> Uses, Reporter &Out) {
+  for (const CostlyUse *Use : Uses)
+    Out.runsIn(Use->In);
+  for (const Node *Read :
+       Found.IsEverywhere ? W.Uses.ofTwins(*Found.Carrier) : Found.Reads)
+    if (const Function &In = W.P.functionOf(*Read);
+        W.Device.runsInKernel(In.Symbol))
+      Out.concerns(In);
+}
+
 /// \p Uses have one carrier and value, and the dearest comes first.
 static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
                    Reporter &Out) {
@@ -105,7 +116,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const Arrival &Source = Dearest.Source;
   RuntimeConstant Found{Source.Carrier, Source.Value, isEverywhere(W, Source)};
   std::set<const Node *> Met;
-  
+
   for (const CostlyUse *Use : Uses)
     if (Met.insert(Use->Source.Read).second)
       for (const Node *Twin : twinsOfRead(W, Use->Source)) {
@@ -139,6 +150,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
     Out.note(Source.Carrier->NameText,
              quoted(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);
+  markDeviceCode(W, Found, Uses, Out);
   Out.fixOr(makeConstant(W, Found),
             "define it once as a constexpr, and use that both here and where "
             "the value is chosen");

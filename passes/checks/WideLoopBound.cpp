@@ -22,12 +22,15 @@ static std::string listOf(ArrayRef<const Variable *> Buffers) {
   return List;
 }
 
+static std::string extentOf(const WideSweep &Wide) {
+  return Wide.Capacity ? std::to_string(*Wide.Capacity) : "the whole capacity";
+}
+
 static std::string messageFor(const WideSweep &Wide, StringRef Count) {
   const StringRef What = Wide.Site != Wide.Sweep    ? "call"
                          : Wide.Sweep->is(Op::Fill) ? "fill"
                                                     : "loop";
-  const std::string Extent =
-      Wide.Capacity ? std::to_string(*Wide.Capacity) : "the whole capacity";
+  const std::string Extent = extentOf(Wide);
   if (Wide.Buffers.empty())
     return formatv("this {0} runs to {1}, but has no effect from '{2}' on",
                    What, Extent, Count);
@@ -62,6 +65,11 @@ void checkWideLoopBound(const Workspace &W, Reporter &Out) {
                messageFor(Wide, Count));
     Out.alsoSilencedAt(Wide.Site->Text.start());
     explain(Wide, Count, Out);
+    for (const Function *Root : Wide.Roots)
+      Out.runsIn({Root});
+    Out.concerns(W.P.functionOf(*Wide.Sweep));
+    Out.savesTrips("the bound goes from " + extentOf(Wide) + " to " +
+                   quoted(Count));
     Out.fixOr(narrowBound(W, Wide),
               Wide.IsCountOutOfReach
                   ? "pass " + quoted(Count) + " down to here, and stop there"

@@ -24,7 +24,8 @@ add_executable(kerf
   Explain.cpp
   Main.cpp
   Options.cpp
-  Options.inc)
+  Options.inc
+  Ptx.cpp)
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kerf PRIVATE kerfChecks kerfDriver)
 target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)

@@ -11,6 +11,7 @@
 namespace kerf {
 
 llvm::Expected<ExitCode> checkCommand(llvm::ArrayRef<const char *> Arguments);
+llvm::Expected<ExitCode> ptxCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> explainCommand(llvm::ArrayRef<const char *> Arguments);
 
 } // namespace kerf

@@ -17,6 +17,8 @@ prove. It reads the build that you have, and needs no GPU.
 Commands:
   check      Report the findings in a build, or fix them
   explain    List the checks, or describe one
+  ptx        Show what kernels were compiled to
+  ptx diff   Compare the kernels of two builds
   --version  Print the version
   --help     Print this help; each command has its own
 
@@ -24,6 +26,7 @@ Examples:
   kerf check -p build
   kerf check -p build --fix
   kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
+  kerf ptx diff old/app new/app --fail-on=registers,spills
 )";
 
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
@@ -34,6 +37,8 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
   const StringRef Command = Arguments.consume_front();
   if (Command == "check")
     return checkCommand(Arguments);
+  if (Command == "ptx")
+    return ptxCommand(Arguments);
   if (Command == "explain")
     return explainCommand(Arguments);
   if (Command == "--version")

@@ -1,6 +1,8 @@
 #include "tools/kerf/Options.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/Option.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 using namespace llvm::opt;
@@ -21,36 +23,96 @@ static constexpr OptTable::Info OptionRows[] = {
 #undef OPTION
 };
 
-OptionTable::OptionTable()
-    : GenericOptTable(OptionStrTable, OptionPrefixesTable, OptionRows) {}
+namespace {
 
-static Error unknownOption(const OptTable &Table, StringRef Spelling) {
+struct OptionTable : GenericOptTable {
+  OptionTable()
+      : GenericOptTable(OptionStrTable, OptionPrefixesTable, OptionRows) {}
+};
+
+} // namespace
+
+static Error unknownOption(const OptTable &Table, const CommandHelp &Command,
+                           StringRef Spelling) {
   constexpr unsigned MostTypos = 2;
   std::string Nearest;
   const std::string WayOut =
-      Table.findNearest(Spelling, Nearest, Visibility(), /*MinimumLength=*/3) <=
-              MostTypos
+      Table.findNearest(Spelling, Nearest, Visibility(Command.Options),
+                        /*MinimumLength=*/3) <= MostTypos
           ? "did you mean '" + Nearest + "'?"
-          : "'kerf check --help' lists them, and compiler flags go after '--'";
+          : "'kerf " + std::string(Command.Name) +
+                " --help' lists them, and compiler flags go after '--'";
   return createStringError("unknown option '" + Spelling + "'; " + WayOut);
 }
 
-Expected<InputArgList>
-OptionTable::parse(ArrayRef<const char *> Arguments) const {
+Expected<ExitCode>
+runCommand(const CommandHelp &Command, ArrayRef<const char *> Arguments,
+           function_ref<Expected<ExitCode>(const ArgList &)> Run) {
+  const OptionTable Table;
+  const Visibility Own(Command.Options);
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
-  InputArgList List = ParseArgs(Arguments, MissingIndex, MissingCount);
+  const InputArgList List =
+      Table.ParseArgs(Arguments, MissingIndex, MissingCount, Own);
   if (MissingCount != 0)
     return createStringError(Twine(Arguments[MissingIndex]) + " needs a value");
   for (const Arg *Each : List) {
     if (Each->getOption().matches(OPT_UNKNOWN))
-      return unknownOption(*this, Each->getSpelling());
+      return unknownOption(Table, Command, Each->getSpelling());
     // An unset variable in a script must not pass for a default.
     if (Each->getOption().getGroup().isValid() && Each->containsValue(""))
       return createStringError(Each->getSpelling().rtrim('=') +
                                " needs a value");
   }
-  return List;
+  if (!List.hasArg(OPT_Help))
+    return Run(List);
+  Table.printHelp(outs(), Command.Usage, Command.Overview, /*ShowHidden=*/false,
+                  /*ShowAllAliases=*/false, Own);
+  outs() << "\nExit code: " << Command.ExitCodes << '\n';
+  return ExitCode::Clean;
+}
+
+Expected<unsigned> readNumber(const ArgList &Args, OptionId Id, unsigned Least,
+                              unsigned Default) {
+  const opt::Arg *Given = Args.getLastArg(Id);
+  if (!Given)
+    return Default;
+  unsigned Number = 0;
+  if (!to_integer(Given->getValue(), Number, 10) || Number < Least)
+    return createStringError(Given->getSpelling().rtrim('=') +
+                             " needs a whole number from " + Twine(Least) +
+                             " up, not '" + Given->getValue() + "'");
+  return Number;
+}
+
+Expected<unsigned> readParallel(const ArgList &Args) {
+  return readNumber(Args, OPT_Parallel, 1,
+                    hardware_concurrency().compute_thread_count());
+}
+
+Expected<bool> wantsJson(const ArgList &Args) {
+  const StringRef Name = Args.getLastArgValue(OPT_Format, "text");
+  if (Name != "text" && Name != "json")
+    return createStringError("unknown format '" + Name +
+                             "'; --format takes text or json");
+  return Name == "json";
+}
+
+BuildOptions readBuild(const ArgList &Args) {
+  auto Last = [&](OptionId Id) { return Args.getLastArgValue(Id).str(); };
+  BuildOptions Build;
+  Build.Paths = Args.getAllArgValues(OPT_INPUT);
+  Build.BuildDirectory = Last(OPT_BuildDirectory);
+  Build.BuildLog = Last(OPT_BuildLog);
+  if (Args.hasArg(OPT_Command))
+    Build.Command = Args.getAllArgValues(OPT_Command);
+  Build.ExtraArguments = Args.getAllArgValues(OPT_ExtraArgument);
+  Build.RemovedArguments = Args.getAllArgValues(OPT_RemoveArgument);
+  Build.CudaPath = Last(OPT_CudaPath);
+  Build.Excludes = Args.getAllArgValues(OPT_Exclude);
+  Build.Architecture = Last(OPT_Architecture);
+  Build.Root = Last(OPT_Root);
+  return Build;
 }
 
 } // namespace kerf

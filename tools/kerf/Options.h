@@ -3,6 +3,8 @@
 #ifndef KERF_TOOLS_KERF_OPTIONS_H
 #define KERF_TOOLS_KERF_OPTIONS_H
 
+#include "lib/Build/LoadBuild.h"
+#include "lib/Driver/ExitCode.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/Error.h"
@@ -16,15 +18,34 @@ enum OptionId {
 #undef OPTION
 };
 
-class OptionTable : public llvm::opt::GenericOptTable {
-public:
-  OptionTable();
-
-  /// Fails on an unknown option, or one without a value. The list refers to
-  /// this table and to \p Arguments.
-  llvm::Expected<llvm::opt::InputArgList>
-  parse(llvm::ArrayRef<const char *> Arguments) const;
+/// Which commands take an option.
+enum OptionVisibility {
+  ForCheck = 1 << 1,
+  ForPtx = 1 << 2,
+  ForPtxDiff = 1 << 3
 };
+
+struct CommandHelp {
+  const char *Name;
+  OptionVisibility Options;
+  const char *Usage;
+  const char *Overview;
+  const char *ExitCodes;
+};
+
+/// Prints the help if that is asked for, and otherwise calls \p Run. Fails on
+/// an option that the command does not have, or one without a value.
+llvm::Expected<ExitCode> runCommand(
+    const CommandHelp &Command, llvm::ArrayRef<const char *> Arguments,
+    llvm::function_ref<llvm::Expected<ExitCode>(const llvm::opt::ArgList &)>
+        Run);
+
+// The options that commands share.
+llvm::Expected<unsigned> readNumber(const llvm::opt::ArgList &Args, OptionId Id,
+                                    unsigned Least, unsigned Default);
+llvm::Expected<unsigned> readParallel(const llvm::opt::ArgList &Args);
+llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
+BuildOptions readBuild(const llvm::opt::ArgList &Args);
 
 } // namespace kerf
 

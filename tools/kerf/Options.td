@@ -1,10 +1,11 @@
-// The options of `kerf check`. --help lists them by group.
+// The options of all commands. --help lists them by group.
 
 include "llvm/Option/OptParser.td"
 
 class Section<string title> : OptionGroup<NAME>, HelpText<title>;
 def BuildGroup : Section<"Build (by default, the nearest compile_commands.json)">;
 def DifficultGroup : Section<"Difficult builds">;
+def KernelsGroup : Section<"Kernels">;
 def FindingsGroup : Section<"Findings">;
 def FixesGroup : Section<"Fixes">;
 def GeneralGroup : Section<"General">;
@@ -26,6 +27,11 @@ multiclass Short<string name, string value, OptionGroup group, string help> {
   def : Joined<["-"], name # "=">, Alias<!cast<Option>(NAME)>;
 }
 
+def ForCheck : OptionVisibility;
+def ForPtx : OptionVisibility;
+def ForPtxDiff : OptionVisibility;
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
@@ -37,22 +43,34 @@ defm ExtraArgument : Valued<"extra-arg", "ARG", DifficultGroup,
 defm RemoveArgument : Valued<"remove-arg", "GLOB", DifficultGroup,
   "Take matching options out of every command">;
 defm CudaPath : Valued<"cuda-path", "DIR", DifficultGroup,
-  "Use the headers of this CUDA toolkit">;
+  "Use this CUDA toolkit">;
 defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
   "Leave matching files and folders out">;
 defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
   "Read device code as for this architecture">;
-defm Timeout : Valued<"timeout", "SECONDS", DifficultGroup,
-  "Give up on a file after this long (300; 0: never)">;
+
+defm Format : Valued<"format", "text|json", GeneralGroup,
+  "How to print the result (text)">;
+defm Root : Valued<"root", "DIR", GeneralGroup,
+  "The project's folder (the git work tree, or '.')">;
+defm Parallel : Short<"j", "N", GeneralGroup,
+  "Work on this many files at once (one a core)">;
+def Help : Switch<"help", GeneralGroup, "Print this help">;
+def : Flag<["-"], "h">, Alias<Help>;
 def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
   "Name files that fail, but do not exit with 2">;
+}
+
+let Visibility = [ForCheck] in {
+defm Timeout : Valued<"timeout", "SECONDS", DifficultGroup,
+  "Give up on a file after this long (300; 0: never)">;
 
 defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
   "Run these checks; a leading '-' leaves one out">;
 def Advice : Switch<"advice", FindingsGroup,
   "Report advice too, as remarks">;
-defm Format : Valued<"format", "text|json", FindingsGroup,
-  "How to print the findings (text)">;
+def Evidence : Switch<"evidence", FindingsGroup,
+  "Compile with and without each fix, and rank by the effect">;
 
 def Fix : Switch<"fix", FixesGroup,
   "Apply the fixes that are proved safe">;
@@ -61,13 +79,18 @@ def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
 def Diff : Switch<"diff", FixesGroup,
   "Print the fixes as a patch, and write nothing">;
 
-defm Root : Valued<"root", "DIR", GeneralGroup,
-  "The project's folder (the git work tree, or '.')">;
-defm Parallel : Short<"j", "N", GeneralGroup,
-  "Parse this many files at once (one a core)">;
 defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
   "Keep what was parsed here (~/.cache/kerf)">;
 def NoCache : Switch<"no-cache", GeneralGroup,
   "Parse every file, and keep nothing">;
-def Help : Switch<"help", GeneralGroup, "Print this help">;
-def : Flag<["-"], "h">, Alias<Help>;
+}
+
+let Visibility = [ForPtx, ForPtxDiff] in
+defm Kernel : Valued<"kernel", "GLOB", KernelsGroup,
+  "Show only these kernels, and in detail">;
+let Visibility = [ForPtx] in
+def Annotate : Switch<"annotate", KernelsGroup,
+  "Print the source with the instructions of each line">;
+let Visibility = [ForPtxDiff] in
+defm FailOn : Valued<"fail-on", "METRIC[:N],...", KernelsGroup,
+  "Exit with 1 if a metric grew, by more than N">;

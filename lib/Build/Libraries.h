@@ -1,0 +1,22 @@
+// Which headers are a library's, and so not the user's to read or fix.
+
+#ifndef KERF_LIB_BUILD_LIBRARIES_H
+#define KERF_LIB_BUILD_LIBRARIES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace kerf {
+
+/// Libraries that go by the folder in their #include lines.
+constexpr llvm::StringRef LibraryPrefixes[] = {"cub/", "thrust/", "Eigen/",
+                                               "boost/"};
+
+/// Whether \p Folder is where a GPU library keeps its headers.
+bool holdsLibrary(llvm::StringRef Folder);
+
+/// For a real path, when there is no command to tell.
+bool isLibraryHeader(llvm::StringRef Path);
+
+} // namespace kerf
+
+#endif // KERF_LIB_BUILD_LIBRARIES_H

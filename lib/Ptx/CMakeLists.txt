@@ -1,0 +1,21 @@
+kerf_library(kerfPtx
+  Binary.cpp
+  Comparison.cpp
+  Detail.cpp
+  Inspector.cpp
+  Kernel.cpp
+  KernelName.cpp
+  Lexer.cpp
+  Loops.cpp
+  Measure.cpp
+  Occupancy.cpp
+  Opcode.cpp
+  Pairing.cpp
+  Parser.cpp
+  Resources.cpp
+  Sass.cpp
+  SavedReport.cpp
+  Sites.cpp
+  SourceLines.cpp
+  Table.cpp
+  LINKS kerfBuild kerfDialect kerfReport)

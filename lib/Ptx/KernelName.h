@@ -1,0 +1,43 @@
+// From a symbol to what people call it.
+
+#ifndef KERF_LIB_PTX_KERNELNAME_H
+#define KERF_LIB_PTX_KERNELNAME_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace kerf::ptx {
+
+/// Each is free of the hashes that nvcc puts into internal names.
+struct KernelName {
+  explicit KernelName(llvm::StringRef Symbol);
+
+  /// The whole signature.
+  std::string Full;
+  /// Without the parameters. A library's kernel that runs the user's functor
+  /// or lambda goes by that.
+  std::string Short;
+  /// Such as "(float*, int)".
+  std::string Parameters;
+};
+
+inline std::string readableName(llvm::StringRef Symbol) {
+  return KernelName(Symbol).Short;
+}
+
+/// \p Name less the numbers of its lambdas, which change when one is added.
+std::string withoutLambdaNumbers(llvm::StringRef Name);
+
+/// A name of the form "head<argument, ...>rest".
+struct TemplateName {
+  explicit TemplateName(llvm::StringRef Name);
+
+  llvm::StringRef Head;
+  llvm::SmallVector<llvm::StringRef> Arguments;
+  llvm::StringRef Rest;
+};
+
+} // namespace kerf::ptx
+
+#endif // KERF_LIB_PTX_KERNELNAME_H
