@@ -21,6 +21,7 @@ include(tools/cmake/KerfLibrary.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(passes)
+add_subdirectory(runtime)
 add_subdirectory(tools)
 
 if(BUILD_TESTING)

@@ -1,0 +1,14 @@
+// Arrays of structs, stored as AoS, SoA or AoSoA, and used as if they were
+// plain.
+#pragma once
+
+#include "aosoa/array.hpp"
+#include "aosoa/copy.hpp"
+#include "aosoa/for_each.hpp"
+#include "aosoa/vector.hpp"
+#include "aosoa/view.hpp"
+
+#ifdef __CUDACC__
+#include "aosoa/copy.cuh"
+#include "cuda.hpp"
+#endif

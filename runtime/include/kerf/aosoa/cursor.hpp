@@ -1,0 +1,120 @@
+// Pointer arithmetic, once, for views, slices and the iterators of array
+// fields.
+#pragma once
+
+#include "layout.hpp"
+
+#include <iterator>
+
+namespace kerf::detail {
+
+/// Any index that a pointer takes, with no warning about its sign.
+template <class Index>
+using if_index =
+    std::enable_if_t<std::is_convertible_v<Index, std::ptrdiff_t>, int>;
+
+template <class Reference> struct arrow {
+  Reference target;
+
+  KERF_DETAIL_INLINE auto *operator->() { return __builtin_addressof(target); }
+};
+
+/// Like a pointer, it is trivial, and T may be incomplete until it is used.
+template <class Derived, class T, class Reference, std::size_t Lanes,
+          class Step>
+class cursor {
+public:
+  using iterator_category = std::random_access_iterator_tag;
+  using difference_type = std::ptrdiff_t;
+  using value_type = std::remove_const_t<T>;
+  using reference = Reference;
+  using pointer = Derived;
+
+  cursor() = default;
+
+  KERF_DETAIL_INLINE reference operator*() const {
+    return access::make<reference>(kerf_location_);
+  }
+
+  KERF_DETAIL_INLINE arrow<reference> operator->() const { return {**this}; }
+
+  template <class Index, if_index<Index> = 0>
+  KERF_DETAIL_INLINE reference operator[](Index i) const {
+    return *(self() + i);
+  }
+
+  template <class Index, if_index<Index> = 0>
+  KERF_DETAIL_INLINE Derived &operator+=(Index n) {
+    kerf_location_ =
+        Step::advance(kerf_location_, static_cast<difference_type>(n));
+    return static_cast<Derived &>(*this);
+  }
+
+  template <class Index, if_index<Index> = 0>
+  KERF_DETAIL_INLINE Derived &operator-=(Index n) {
+    return *this += -static_cast<difference_type>(n);
+  }
+
+  KERF_DETAIL_INLINE Derived &operator++() { return *this += 1; }
+  KERF_DETAIL_INLINE Derived &operator--() { return *this -= 1; }
+  KERF_DETAIL_INLINE Derived operator++(int) { return (*this += 1) - 1; }
+  KERF_DETAIL_INLINE Derived operator--(int) { return (*this -= 1) + 1; }
+
+  template <class Index, if_index<Index> = 0>
+  friend KERF_DETAIL_INLINE Derived operator+(Derived p, Index n) {
+    return p += n;
+  }
+
+  template <class Index, if_index<Index> = 0>
+  friend KERF_DETAIL_INLINE Derived operator+(Index n, Derived p) {
+    return p += n;
+  }
+
+  template <class Index, if_index<Index> = 0>
+  friend KERF_DETAIL_INLINE Derived operator-(Derived p, Index n) {
+    return p -= n;
+  }
+
+  friend KERF_DETAIL_INLINE difference_type operator-(Derived a, Derived b) {
+    return Step::distance(access::location(b), access::location(a));
+  }
+
+  friend KERF_DETAIL_INLINE bool operator==(Derived a, Derived b) {
+    return access::location(a).block == access::location(b).block &&
+           access::location(a).lane == access::location(b).lane;
+  }
+
+  friend KERF_DETAIL_INLINE bool operator<(Derived a, Derived b) {
+    const auto left = access::location(a);
+    const auto right = access::location(b);
+    return left.block == right.block ? left.lane < right.lane
+                                     : left.block < right.block;
+  }
+
+  friend KERF_DETAIL_INLINE bool operator!=(Derived a, Derived b) {
+    return !(a == b);
+  }
+  friend KERF_DETAIL_INLINE bool operator>(Derived a, Derived b) {
+    return b < a;
+  }
+  friend KERF_DETAIL_INLINE bool operator<=(Derived a, Derived b) {
+    return !(b < a);
+  }
+  friend KERF_DETAIL_INLINE bool operator>=(Derived a, Derived b) {
+    return !(a < b);
+  }
+
+protected:
+  KERF_DETAIL_INLINE explicit cursor(location<Lanes> at) : kerf_location_(at) {}
+
+private:
+  friend access;
+
+  KERF_DETAIL_INLINE const Derived &self() const {
+    return static_cast<const Derived &>(*this);
+  }
+
+  location<Lanes> kerf_location_;
+};
+
+} // namespace kerf::detail

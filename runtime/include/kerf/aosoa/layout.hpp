@@ -1,0 +1,160 @@
+// Where each part of each element lies.
+//
+// A block of W lanes is the struct stretched W times: a leaf at `offset` in the
+// struct becomes W leaves at `offset * W`. So every leaf stays aligned, one
+// lane is exactly an array of structs, and SoA is a single block as wide as the
+// array.
+#pragma once
+
+#include "fields.hpp"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kerf {
+
+// A layout is a number of lanes: a power of two up to 1024, or one of these.
+inline constexpr std::size_t aos = 1;
+inline constexpr std::size_t soa = SIZE_MAX;
+
+/// The default on a GPU: a warp.
+inline constexpr std::size_t gpu_lanes = detail::warp_size;
+
+/// The default on a CPU: as many of T's widest scalar as fill a vector
+/// register. It follows -march, so files that share an array must agree on
+/// that.
+template <class T>
+inline constexpr std::size_t cpu_lanes =
+    detail::simd_bytes / detail::lesser(alignof(T), alignof(double));
+
+namespace detail {
+
+inline constexpr std::size_t max_lanes = 1024;
+
+/// Each field of an SoA starts on a cache line.
+inline constexpr std::size_t soa_granule = 128;
+
+template <std::size_t Lanes> struct block_width {
+  static_assert(Lanes != 0 && Lanes <= max_lanes && (Lanes & (Lanes - 1)) == 0,
+                "kerf: the lane count must be a power of two up to 1024, "
+                "kerf::aos or kerf::soa");
+  static constexpr std::size_t width = Lanes;
+};
+
+template <> struct block_width<soa> {
+  std::size_t width;
+};
+
+/// The elements that storage for n has room for, if n is at most max_size().
+template <std::size_t Lanes>
+KERF_DETAIL_HD constexpr std::size_t padded_count(std::size_t n) {
+  constexpr std::size_t granule = Lanes == soa ? soa_granule : Lanes;
+  return divide_up(n, granule) * granule;
+}
+
+/// An element, or a part of one. A part has the lane of its element, and a
+/// block that starts at its offset.
+template <std::size_t Lanes> struct location : block_width<Lanes> {
+  unsigned char *block;
+  std::size_t lane;
+
+  /// The first of n elements in `storage`.
+  KERF_DETAIL_INLINE static location of(const void *storage,
+                                        [[maybe_unused]] std::size_t n) {
+    location first{};
+    first.block = static_cast<unsigned char *>(const_cast<void *>(storage));
+    if constexpr (Lanes == soa)
+      first.width = padded_count<soa>(n);
+    return first;
+  }
+
+  KERF_DETAIL_INLINE location part(std::ptrdiff_t offset) const {
+    location result = *this;
+    result.block += offset * static_cast<std::ptrdiff_t>(this->width);
+    return result;
+  }
+
+  template <class Leaf>
+  KERF_DETAIL_INLINE Leaf *leaf(std::size_t offset = 0) const {
+    return reinterpret_cast<Leaf *>(block + offset * this->width) +
+           (Lanes == aos ? 0 : lane);
+  }
+};
+
+/// Steps from an element of an array of T to the next.
+template <class T> struct across_elements {
+  template <std::size_t Lanes>
+  KERF_DETAIL_INLINE static location<Lanes> advance(location<Lanes> at,
+                                                    std::ptrdiff_t n) {
+    // Unsigned arithmetic wraps, which rounds a step backwards correctly too.
+    const std::size_t index =
+        (Lanes == aos ? 0 : at.lane) + static_cast<std::size_t>(n);
+    at.lane = Lanes == soa ? index : index % Lanes;
+    at.block += static_cast<std::ptrdiff_t>((index - at.lane) * sizeof(T));
+    return at;
+  }
+
+  template <std::size_t Lanes>
+  KERF_DETAIL_INLINE static std::ptrdiff_t distance(location<Lanes> from,
+                                                    location<Lanes> to) {
+    return (to.block - from.block) / static_cast<std::ptrdiff_t>(sizeof(T)) +
+           static_cast<std::ptrdiff_t>(to.lane - from.lane);
+  }
+};
+
+/// Steps along an array of T that is a field of one element.
+template <class T> struct within_element {
+  template <std::size_t Lanes>
+  KERF_DETAIL_INLINE static location<Lanes> advance(location<Lanes> at,
+                                                    std::ptrdiff_t n) {
+    return at.part(n * static_cast<std::ptrdiff_t>(sizeof(T)));
+  }
+
+  template <std::size_t Lanes>
+  KERF_DETAIL_INLINE static std::ptrdiff_t distance(location<Lanes> from,
+                                                    location<Lanes> to) {
+    return (to.block - from.block) /
+           static_cast<std::ptrdiff_t>(sizeof(T) * from.width);
+  }
+};
+
+template <std::size_t FromLanes, std::size_t ToLanes> struct leaf_copier {
+  location<FromLanes> from;
+  location<ToLanes> to;
+
+  template <class Leaf>
+  KERF_DETAIL_INLINE void operator()(tag<Leaf>, std::size_t offset) const {
+    *to.template leaf<Leaf>(offset) = *from.template leaf<Leaf>(offset);
+  }
+};
+
+template <class T, std::size_t FromLanes, std::size_t ToLanes>
+KERF_DETAIL_INLINE void copy_element(location<FromLanes> from,
+                                     location<ToLanes> to) {
+  for_each_leaf<T>(leaf_copier<FromLanes, ToLanes>{from, to});
+}
+
+/// A plain struct is an array of one, with one lane.
+template <class T>
+KERF_DETAIL_INLINE location<aos> location_of(const T &value) {
+  return location<aos>::of(__builtin_addressof(value), 1);
+}
+
+/// The one door to the location inside a view or a reference.
+struct access {
+  template <class Holder>
+  KERF_DETAIL_INLINE static auto location(const Holder &holder) {
+    return holder.kerf_location_;
+  }
+
+  template <class Holder, std::size_t Lanes>
+  KERF_DETAIL_INLINE static Holder make(detail::location<Lanes> at) {
+    if constexpr (std::is_reference_v<Holder>)
+      return *at.template leaf<std::remove_reference_t<Holder>>();
+    else
+      return Holder(at);
+  }
+};
+
+} // namespace detail
+} // namespace kerf

@@ -1,0 +1,168 @@
+// Proxies that read like a reference to a struct, or to an array in one.
+#pragma once
+
+#include "cursor.hpp"
+
+#include <utility>
+
+namespace kerf {
+
+template <class T, std::size_t Lanes> class view;
+template <class T, std::size_t Lanes> class element_reference;
+template <class T, std::size_t Lanes> class array_reference;
+
+namespace detail {
+
+/// What stands for a T&, given whether a T that is no array is split in leaves.
+template <class T, std::size_t Lanes, bool Split>
+using proxy_t = std::conditional_t<
+    std::is_array_v<T>, array_reference<T, Lanes>,
+    std::conditional_t<Split, element_reference<T, Lanes>, T &>>;
+
+template <class T, std::size_t Lanes>
+using field_proxy_t =
+    proxy_t<T, Lanes, has_fields<std::remove_const_t<T>>::value>;
+
+template <class T, std::size_t Lanes> struct binder {
+  static_assert(require_fields<T>());
+
+  template <class Field>
+  using proxy = field_proxy_t<copy_const_t<T, Field>, Lanes>;
+};
+
+template <class T, std::size_t Lanes,
+          class = decltype(sizeof(binder<T, Lanes>))>
+using members_t =
+    typename description_t<std::remove_const_t<T>, binder<T, Lanes>>::members;
+
+/// As a parameter, it takes an assignment operator away from a const proxy.
+template <int> struct read_only;
+
+template <class T, std::size_t Lanes>
+class array_iterator
+    : public cursor<array_iterator<T, Lanes>, T, field_proxy_t<T, Lanes>, Lanes,
+                    within_element<T>> {
+public:
+  array_iterator() = default;
+  KERF_DETAIL_INLINE explicit array_iterator(location<Lanes> at)
+      : array_iterator::cursor(at) {}
+};
+
+} // namespace detail
+
+/// Stands for a reference to T, an array in one element. Its items are not next
+/// to each other in memory, so it does not decay to a pointer.
+template <class T, std::size_t Lanes> class array_reference {
+public:
+  using iterator = detail::array_iterator<std::remove_extent_t<T>, Lanes>;
+
+  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
+  KERF_DETAIL_INLINE array_reference(const array_reference<U, Lanes> &other)
+      : kerf_location_(detail::access::location(other)) {}
+
+  template <class Index, detail::if_index<Index> = 0>
+  KERF_DETAIL_INLINE typename iterator::reference operator[](Index i) const {
+    return begin()[i];
+  }
+
+  KERF_DETAIL_INLINE iterator begin() const { return iterator(kerf_location_); }
+  KERF_DETAIL_INLINE iterator end() const { return begin() + size(); }
+  KERF_DETAIL_HD static constexpr std::size_t size() {
+    return std::extent_v<T>;
+  }
+
+private:
+  friend detail::access;
+
+  KERF_DETAIL_INLINE explicit array_reference(detail::location<Lanes> at)
+      : kerf_location_(at) {}
+
+  // Const, since an array cannot be assigned.
+  const detail::location<Lanes> kerf_location_;
+};
+
+/// Stands for a T&, with a member of the same name for each of T's fields. It
+/// declares no other plain name, as that could hide a field.
+///
+/// A copy refers to the same element, and an assignment writes to the element.
+template <class T, std::size_t Lanes>
+class element_reference : public detail::members_t<T, Lanes> {
+  using kerf_value = std::remove_const_t<T>;
+  template <class Source, int Which>
+  using kerf_source =
+      std::conditional_t<std::is_const_v<T>, detail::read_only<Which>, Source>;
+
+public:
+  element_reference(const element_reference &) = default;
+
+  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
+  KERF_DETAIL_INLINE element_reference(const element_reference<U, Lanes> &other)
+      : element_reference(detail::access::location(other)) {}
+
+  KERF_DETAIL_INLINE operator kerf_value() const {
+    detail::uninitialized<kerf_value> copy;
+    detail::copy_element<T>(kerf_location_, detail::location_of(copy));
+    return copy.value;
+  }
+
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(const kerf_source<T, 0> &value) const {
+    detail::copy_element<T>(detail::location_of(value), kerf_location_);
+    return *this;
+  }
+
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(const kerf_source<element_reference, 1> &other) const {
+    // Through a value, so that no load waits for a store that may alias it.
+    return *this = other.operator kerf_value();
+  }
+
+  KERF_DETAIL_INLINE view<T, Lanes> operator&() const {
+    return detail::access::make<view<T, Lanes>>(kerf_location_);
+  }
+
+private:
+  friend detail::access;
+
+  KERF_DETAIL_INLINE explicit element_reference(detail::location<Lanes> at)
+      : element_reference(at, detail::fields_t<kerf_value>()) {}
+
+  template <class... Fields>
+  KERF_DETAIL_INLINE element_reference(detail::location<Lanes> at,
+                                       detail::field_list<Fields...>)
+      : detail::members_t<T, Lanes>{
+            detail::access::make<typename detail::binder<
+                T, Lanes>::template proxy<typename Fields::type>>(
+                at.part(Fields::offset))...},
+        kerf_location_(at) {}
+
+  detail::location<Lanes> kerf_location_;
+};
+
+template <class T, std::size_t Lanes>
+KERF_DETAIL_INLINE void swap(element_reference<T, Lanes> a,
+                             element_reference<T, Lanes> b) {
+  const T saved = a;
+  a = b;
+  b = saved;
+}
+
+template <class T, std::size_t Lanes>
+KERF_DETAIL_INLINE void swap(element_reference<T, Lanes> a, T &b) {
+  const T saved = a;
+  a = b;
+  b = saved;
+}
+
+template <class T, std::size_t Lanes>
+KERF_DETAIL_INLINE void swap(T &a, element_reference<T, Lanes> b) {
+  kerf::swap(b, a);
+}
+
+} // namespace kerf
+
+// Left to itself, std::swap of two named references would compile, save a
+// reference in place of a value, and lose an element without a word.
+namespace std { // NOLINT(bugprone-std-namespace-modification)
+using kerf::swap;
+} // namespace std

@@ -1,0 +1,49 @@
+// What differs among compilers and targets.
+#pragma once
+
+#include <cstddef>
+
+#ifdef __CUDACC__
+#define KERF_DETAIL_HD __host__ __device__
+#else
+#define KERF_DETAIL_HD
+#endif
+
+// A proxy costs nothing only once it is inlined, whatever its apparent size.
+#define KERF_DETAIL_INLINE KERF_DETAIL_HD inline __attribute__((always_inline))
+
+// Marks a template that calls the user's code, which may be for one side only.
+#ifdef __NVCC__
+#define KERF_DETAIL_ANY_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define KERF_DETAIL_ANY_SIDE
+#endif
+
+// Marks a loop whose trips are independent. Clang's pragma for this would warn
+// of each loop that it then cannot vectorise.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define KERF_DETAIL_SIMD
+#else
+#define KERF_DETAIL_SIMD _Pragma("GCC ivdep")
+#endif
+
+// Marks a loop over a local array, which stays in registers only if unrolled.
+#if defined(__CUDA_ARCH__)
+#define KERF_DETAIL_UNROLL _Pragma("unroll")
+#else
+#define KERF_DETAIL_UNROLL
+#endif
+
+namespace kerf::detail {
+
+inline constexpr unsigned warp_size = 32;
+
+#if defined(__AVX512F__)
+inline constexpr std::size_t simd_bytes = 64;
+#elif defined(__AVX2__)
+inline constexpr std::size_t simd_bytes = 32;
+#else
+inline constexpr std::size_t simd_bytes = 16;
+#endif
+
+} // namespace kerf::detail

@@ -1,0 +1,36 @@
+// A loop for the preprocessor, which in C++17 has none.
+#pragma once
+
+/// Expands to `apply(a) between() apply(b) ...`, for up to 256 names.
+#define KERF_DETAIL_EACH(apply, between, ...)                                  \
+  KERF_DETAIL_RESCAN(KERF_DETAIL_STEP(apply, between, __VA_ARGS__, (), ~))
+
+#define KERF_DETAIL_COMMA() ,
+#define KERF_DETAIL_NOTHING(...)
+
+// The list ends at `()`, the one item that calls KERF_DETAIL_AT_END.
+#define KERF_DETAIL_STEP(apply, between, item, next, ...)                      \
+  apply(item) KERF_DETAIL_SECOND(KERF_DETAIL_AT_END next, KERF_DETAIL_GO_ON,   \
+                                 ~)(apply, between, next, __VA_ARGS__)
+#define KERF_DETAIL_AT_END() ~, KERF_DETAIL_NOTHING
+#define KERF_DETAIL_SECOND(...) KERF_DETAIL_SECOND_OF(__VA_ARGS__)
+#define KERF_DETAIL_SECOND_OF(first, second, ...) second
+
+// A macro cannot call itself, so the next step is left for a later rescan.
+#define KERF_DETAIL_GO_ON(apply, between, ...)                                 \
+  between() KERF_DETAIL_LATER KERF_DETAIL_NOTHING()()(apply, between,          \
+                                                      __VA_ARGS__)
+#define KERF_DETAIL_LATER() KERF_DETAIL_STEP
+
+#define KERF_DETAIL_RESCAN(...)                                                \
+  KERF_DETAIL_RESCAN64(KERF_DETAIL_RESCAN64(KERF_DETAIL_RESCAN64(__VA_ARGS__)))
+#define KERF_DETAIL_RESCAN64(...)                                              \
+  KERF_DETAIL_RESCAN16(KERF_DETAIL_RESCAN16(                                   \
+      KERF_DETAIL_RESCAN16(KERF_DETAIL_RESCAN16(__VA_ARGS__))))
+#define KERF_DETAIL_RESCAN16(...)                                              \
+  KERF_DETAIL_RESCAN4(KERF_DETAIL_RESCAN4(                                     \
+      KERF_DETAIL_RESCAN4(KERF_DETAIL_RESCAN4(__VA_ARGS__))))
+#define KERF_DETAIL_RESCAN4(...)                                               \
+  KERF_DETAIL_RESCAN1(KERF_DETAIL_RESCAN1(                                     \
+      KERF_DETAIL_RESCAN1(KERF_DETAIL_RESCAN1(__VA_ARGS__))))
+#define KERF_DETAIL_RESCAN1(...) __VA_ARGS__

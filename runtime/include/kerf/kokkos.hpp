@@ -1,0 +1,6 @@
+// The runtime for Kokkos programs, from Kokkos 3.4 on.
+#pragma once
+
+#include "kokkos/execution.hpp"
+#include "kokkos/team_scan.hpp"
+#include "kokkos/view.hpp"

@@ -1,0 +1,40 @@
+// Prefix sums, and scans with any associative operator: on the host, on a GPU,
+// and across a block or a warp inside a kernel.
+#pragma once
+
+#include "scan/host.hpp"
+
+#ifdef __CUDACC__
+#include "scan/block.cuh"
+#include "scan/device.cuh"
+#include "scan/rows.cuh"
+#include "scan/warp.cuh"
+#endif
+
+namespace kerf {
+
+/// Sets out[i] to the fold of `init`, if there is one, and in[0] to in[i].
+///
+/// `where` is seq, par or workspace.on(stream), and for rows also gpu(stream).
+/// `size` is a number, rows or a device_size. `out` is `in`, or does not
+/// overlap it. `total` gets the fold of everything, one for each row.
+template <class Where, class In, class Size, class Out, class Op = plus>
+void inclusive_scan_n(const Where &where, In in, Size size, Out out, Op op = {},
+                      detail::prefix<detail::value_t<Out>> init = {},
+                      detail::value_t<Out> *total = nullptr) {
+  detail::scan(where,
+               detail::inclusive_job<In, Out, Op>{in, out, op, init, total},
+               detail::as_size(size));
+}
+
+/// The same, up to in[i - 1].
+template <class Where, class In, class Size, class Out, class Op = plus>
+void exclusive_scan_n(const Where &where, In in, Size size, Out out,
+                      detail::value_t<Out> init, Op op = {},
+                      detail::value_t<Out> *total = nullptr) {
+  detail::scan(where,
+               detail::exclusive_job<In, Out, Op>{in, out, op, init, total},
+               detail::as_size(size));
+}
+
+} // namespace kerf

@@ -1,0 +1,201 @@
+// The kernel of the device scan. Each block scans one tile.
+//
+// A tile waits for its predecessors in shared memory, not in registers, so that
+// a multiprocessor holds enough tiles to keep the memory busy meanwhile.
+#pragma once
+
+#include "../detail/bulk_load.cuh"
+#include "../detail/launch.cuh"
+#include "block.cuh"
+#include "look_back.cuh"
+
+namespace kerf::detail {
+
+/// The elements that a thread moves with one access to shared memory.
+template <class T>
+inline constexpr unsigned packet_items =
+    sizeof(chunk) % sizeof(T) == 0 ? sizeof(chunk) / sizeof(T) : 1;
+
+template <class T>
+struct alignas(packet_items<T> * sizeof(T) == sizeof(chunk) ? sizeof(chunk)
+                                                            : alignof(T))
+    packet {
+  T item[packet_items<T>];
+};
+
+/// Large elements get fewer threads, so that a tile fits in shared memory.
+template <class T>
+inline constexpr unsigned tile_threads = sizeof(T) <= 128   ? 256
+                                         : sizeof(T) <= 512 ? 64
+                                                            : 32;
+
+/// A block's part of the array. Each thread owns `packets` consecutive packets;
+/// an odd number of them keeps the threads on different banks.
+template <class Job> struct scan_tile {
+  using T = typename Job::value_type;
+  static constexpr unsigned threads = tile_threads<T>;
+
+  const Job &job;
+  T *data;
+  unsigned packets;
+  std::size_t start;
+  unsigned count;
+
+  __device__ unsigned items() const { return packets * packet_items<T>; }
+  __device__ unsigned size() const { return items() * threads; }
+
+  __device__ packet<T> *own() const {
+    return reinterpret_cast<packet<T> *>(data) + threadIdx.x * packets;
+  }
+
+  /// How many of n elements can move in chunks. Each warp's part of the array
+  /// is aligned if the array is.
+  template <class Iterator>
+  __device__ static unsigned bulk_count(Iterator array, unsigned n) {
+    if constexpr (points_to<Iterator, T>) {
+      // The fewest elements that make whole chunks.
+      constexpr unsigned unit =
+          sizeof(chunk) / common_alignment(sizeof(T), sizeof(chunk));
+      return is_aligned(array, sizeof(chunk)) ? n - n % unit : 0;
+    } else {
+      return 0;
+    }
+  }
+
+  __device__ void start_load(bulk_load &load) const {
+    if constexpr (points_to<decltype(job.in), T>)
+      if (const unsigned bulk = bulk_count(job.in, count))
+        load.start(data, job.in + start, bulk * sizeof(T));
+  }
+
+  /// Pads a short tile with its last element, so that the operator only ever
+  /// sees real values.
+  __device__ void finish_load(bulk_load &load) const {
+    const unsigned bulk = bulk_count(job.in, count);
+#pragma unroll 8
+    for (unsigned i = bulk + threadIdx.x; i < size(); i += threads)
+      data[i] = job.read(start + lesser(i, count - 1));
+    if constexpr (points_to<decltype(job.in), T>)
+      if (bulk != 0)
+        load.finish(data, job.in + start, bulk * sizeof(T));
+    __syncthreads();
+  }
+
+  __device__ T own_sum() const {
+    const auto fold = [&](const packet<T> next) {
+      T sum = next.item[0];
+      for (unsigned i = 1; i < packet_items<T>; ++i)
+        sum = job.op(sum, next.item[i]);
+      return sum;
+    };
+    T sum = fold(own()[0]);
+    for (unsigned p = 1; p < packets; ++p)
+      sum = job.op(sum, fold(own()[p]));
+    return sum;
+  }
+
+  /// For the last tile, whose padding spoils the sum of the whole.
+  __device__ void report_total(prefix<T> running) const {
+    const unsigned first = threadIdx.x * items();
+    if (first >= count || first + items() < count)
+      return;
+    for (unsigned i = first; i < count; ++i)
+      job.step(running, data[i]);
+    running.report(job.total);
+  }
+
+  __device__ void scan_own(prefix<T> running) const {
+    for (unsigned p = 0; p < packets; ++p) {
+      packet<T> next = own()[p];
+      for (T &item : next.item)
+        item = job.step(running, item);
+      own()[p] = next;
+    }
+  }
+
+  /// Each warp stores its own part, and so waits for no other.
+  __device__ void store() const {
+    const unsigned lane = threadIdx.x % warp_size;
+    const unsigned first = lesser((threadIdx.x - lane) * items(), count);
+    const unsigned n = lesser(count - first, warp_size * items());
+    const unsigned bulk = bulk_count(job.out, n);
+    __syncwarp();
+    if constexpr (points_to<decltype(job.out), T>) {
+      auto *to = reinterpret_cast<chunk *>(job.out + start + first);
+      const auto *from = reinterpret_cast<const chunk *>(data + first);
+      const unsigned chunks = bulk * sizeof(T) / sizeof(chunk);
+      for (unsigned i = lane; i < chunks; i += warp_size)
+        to[i] = from[i];
+    }
+    for (unsigned i = first + bulk + lane; i < first + n; i += warp_size)
+      job.write(start + i, data[i]);
+  }
+};
+
+/// The size is `bound`, unless `size` points to one.
+template <class Job, class Size>
+__global__ void __launch_bounds__(scan_tile<Job>::threads)
+    scan_kernel(const Job job, const Size *size, std::size_t bound,
+                unsigned packets,
+                tile_states<typename Job::value_type> states) {
+  using T = typename Job::value_type;
+  constexpr unsigned threads = scan_tile<Job>::threads;
+  extern __shared__ __align__(128) unsigned char kerf_tile_bytes[];
+  __shared__ shared_array<T, threads / warp_size> warp_totals;
+  __shared__ shared_array<prefix<T>> before_tile;
+  __shared__ ticket drawn;
+  __shared__ bulk_load load;
+
+  await_earlier_kernels();
+  const std::size_t n = size ? static_cast<std::size_t>(*size) : bound;
+  if (n > bound) {
+    if (grid_thread() == 0)
+      *states.refused_size() = n;
+    return;
+  }
+  const std::size_t tile_size = packets * packet_items<T> * threads;
+  // The grid covers the bound. Only as many blocks as tiles draw a ticket.
+  if (blockIdx.x * tile_size >= n) {
+    if (grid_thread() == 0)
+      job.init.report(job.total);
+    return;
+  }
+  const auto tile_of = [&](ticket held) {
+    const std::size_t start = held.tile * tile_size;
+    return scan_tile<Job>{job, reinterpret_cast<T *>(kerf_tile_bytes), packets,
+                          start,
+                          static_cast<unsigned>(lesser(n - start, tile_size))};
+  };
+
+  // A lone tile has no one to talk to, and leaves the states alone.
+  const bool alone = n <= tile_size;
+  if (threadIdx.x == 0) {
+    drawn = alone ? ticket{} : states.draw();
+    tile_of(drawn).start_load(load);
+  }
+  __syncthreads();
+  const ticket mine = drawn;
+  const auto tile = tile_of(mine);
+  const bool last = tile.start + tile.count == n;
+  if (last && !alone && threadIdx.x == 0)
+    states.close(mine);
+  tile.finish_load(load);
+
+  const scanned<T> sums =
+      scan_threads(threadIdx.x, threads, warp_totals, tile.own_sum(), job.op);
+  if (threadIdx.x < warp_size) {
+    const prefix<T> before =
+        alone ? job.init : states.exchange(mine, job.init, sums.total, job.op);
+    if (threadIdx.x == 0)
+      before_tile[0] = before;
+  }
+  __syncthreads();
+
+  const prefix<T> before = before_tile[0].then(sums.before, job.op);
+  if (last && job.total)
+    tile.report_total(before);
+  tile.scan_own(before);
+  tile.store();
+}
+
+} // namespace kerf::detail
