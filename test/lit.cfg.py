@@ -2,6 +2,7 @@
 """Configures lit, which provides `config`. test/README.md lists what tests can use."""
 
 import os
+import platform
 import shlex
 import shutil
 import sys
@@ -34,6 +35,7 @@ config.environment.update(
     KOKKOS_LDFLAGS=config.kokkos_library,
 )
 
+config.available_features.add(platform.machine())
 if shutil.which("nvcc", path=config.environment["PATH"]):
     config.available_features.add("nvcc")
 if (binary / "test" / "Ptx" / "ParserFuzzer").exists():

@@ -40,13 +40,13 @@ template <class T, class Op> struct Trial {
 /// Around a packet, a warp and a tile, and the steps between sizes of tile.
 template <class T> std::vector<std::size_t> scan_sizes() {
   using Tiling = kerf::detail::tiling<T>;
-  const std::size_t small = Tiling::of_chunks(3).tile_size();
-  const std::size_t medium = Tiling::of_chunks(7).tile_size();
-  const std::size_t large = Tiling::of_chunks(11).tile_size();
+  const std::size_t small = Tiling::small().tile_size();
+  const std::size_t medium = Tiling::medium().tile_size();
+  const std::size_t large = Tiling::large().tile_size();
   std::vector<std::size_t> sizes;
   for (const std::size_t edge :
        {std::size_t{1}, std::size_t{4}, std::size_t{32}, small, 2 * small,
-        33 * small, Tiling::most_small_tiles * small})
+        Tiling::most_small_tiles * small, 33 * medium})
     sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
   sizes.insert(sizes.end(), {Tiling::most_medium_tiles * medium,
                              (Tiling::most_medium_tiles + 1) * large + 1});

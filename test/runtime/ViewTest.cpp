@@ -91,7 +91,10 @@ TYPED_TEST(View, HasTheArithmeticOfAPointer) {
       ASSERT_TRUE(agrees) << i << ", " << j;
     }
   auto q = p + 7U;
-  EXPECT_TRUE(q++->id == 7 && q--->id == 8 && (--q)->id == 6 && (++q)->id == 7);
+  EXPECT_EQ(q++->id, 7);
+  EXPECT_EQ(q--->id, 8);
+  EXPECT_EQ((--q)->id, 6);
+  EXPECT_EQ((++q)->id, 7);
 }
 
 TYPED_TEST(View, CanBeNull) {

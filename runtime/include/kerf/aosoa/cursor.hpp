@@ -30,8 +30,6 @@ public:
   using reference = Reference;
   using pointer = Derived;
 
-  cursor() = default;
-
   KERF_DETAIL_INLINE reference operator*() const {
     return access::make<reference>(kerf_location_);
   }
@@ -104,11 +102,12 @@ public:
     return !(a < b);
   }
 
-protected:
-  KERF_DETAIL_INLINE explicit cursor(location<Lanes> at) : kerf_location_(at) {}
-
 private:
   friend access;
+  friend Derived;
+
+  cursor() = default;
+  KERF_DETAIL_INLINE explicit cursor(location<Lanes> at) : kerf_location_(at) {}
 
   KERF_DETAIL_INLINE const Derived &self() const {
     return static_cast<const Derived &>(*this);

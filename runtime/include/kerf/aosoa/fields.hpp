@@ -32,8 +32,10 @@
   static_assert(::kerf::detail::checked_fields<type>::value)
 
 #define KERF_DETAIL_BINDING(name) kerf_field_##name
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define KERF_DETAIL_MEMBER(name)                                               \
   typename KerfBinder::template proxy<decltype(kerf_type::name)> name;
+// NOLINTEND(bugprone-macro-parentheses)
 #define KERF_DETAIL_FIELD(name)                                                \
   ::kerf::detail::field<decltype(kerf_type::name), offsetof(kerf_type, name)>
 

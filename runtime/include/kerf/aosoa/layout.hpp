@@ -107,7 +107,8 @@ template <class T> struct within_element {
   template <std::size_t Lanes>
   KERF_DETAIL_INLINE static location<Lanes> advance(location<Lanes> at,
                                                     std::ptrdiff_t n) {
-    return at.part(n * static_cast<std::ptrdiff_t>(sizeof(T)));
+    at.block += n * static_cast<std::ptrdiff_t>(sizeof(T) * at.width);
+    return at;
   }
 
   template <std::size_t Lanes>

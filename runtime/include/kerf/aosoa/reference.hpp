@@ -75,7 +75,18 @@ private:
   friend detail::access;
 
   KERF_DETAIL_INLINE explicit array_reference(detail::location<Lanes> at)
-      : kerf_location_(at) {}
+      : kerf_location_(with_lane_applied(at)) {}
+
+  /// Saves an addition in each access. GCC counts those when it decides whether
+  /// to unroll a user's small loops, and vectorises only around unrolled ones.
+  KERF_DETAIL_INLINE static auto with_lane_applied(detail::location<Lanes> at) {
+    using item = std::remove_const_t<std::remove_all_extents_t<T>>;
+    if constexpr (!detail::has_fields<item>::value) {
+      at.block = reinterpret_cast<unsigned char *>(at.template leaf<item>());
+      at.lane = 0;
+    }
+    return at;
+  }
 
   // Const, since an array cannot be assigned.
   const detail::location<Lanes> kerf_location_;
@@ -163,6 +174,6 @@ KERF_DETAIL_INLINE void swap(T &a, element_reference<T, Lanes> b) {
 
 // Left to itself, std::swap of two named references would compile, save a
 // reference in place of a value, and lose an element without a word.
-namespace std { // NOLINT(bugprone-std-namespace-modification)
-using kerf::swap;
+namespace std {
+using kerf::swap; // NOLINT(bugprone-std-namespace-modification)
 } // namespace std

@@ -25,7 +25,7 @@ void emit_lanes(view<const T, Lanes> in, view<T, Lanes> out, std::size_t length,
   const location<Lanes> from = access::location(in);
   const location<Lanes> to = access::location(out);
   const std::size_t block_bytes = to.width * sizeof(T);
-  if (length == from.width && length == to.width)
+  if (length == greater(from.width, to.width))
     return emit(segment{from.block, to.block, rows * block_bytes, 1, 0});
   for_each_leaf<T>([&](auto leaf, std::size_t offset) {
     using type = typename decltype(leaf)::type;

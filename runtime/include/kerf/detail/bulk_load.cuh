@@ -14,6 +14,17 @@ __device__ inline unsigned shared_address(const void *pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+/// A hint to bring these bytes, a multiple of a chunk, into the L2 cache. That
+/// cache is coherent, so they may yet be written before they are read.
+__device__ inline void prefetch([[maybe_unused]] const void *from,
+                                [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
+                   __cvta_generic_to_global(from)),
+               "r"(bytes));
+#endif
+}
+
 /// One copy into shared memory, for a one-dimensional block. It lives in shared
 /// memory. One thread calls start(); after a barrier, all call finish() with
 /// the same arguments, which are multiples of a chunk.

@@ -14,7 +14,7 @@ struct launch_shape {
   unsigned threads;
   std::size_t shared_bytes = 0;
   /// Lets the kernel start while the one before it in the stream drains. It
-  /// must then call await_earlier_kernels() before it touches memory.
+  /// must then call await_earlier_kernels() before it reads or writes.
   bool early = false;
 };
 

@@ -25,27 +25,31 @@ namespace detail {
 /// How an array is cut up. Small tiles spread a short array over the card, and
 /// large ones shorten the look-back. The steps were tuned on an H100.
 template <class T> struct tiling {
-  static constexpr std::size_t most_small_tiles = 192;
-  static constexpr std::size_t most_medium_tiles = 800;
+  static constexpr std::size_t most_small_tiles = 32;
+  static constexpr std::size_t most_medium_tiles = 192;
 
   unsigned packets;
 
-  /// The largest odd number of packets that fits in so many chunks, if any.
+  static constexpr tiling small() { return of_chunks(1); }
+  static constexpr tiling medium() { return of_chunks(3); }
+  static constexpr tiling large() { return of_chunks(7); }
+
+  /// The largest odd number of packets that fits in so many chunks, or one.
   static constexpr tiling of_chunks(unsigned chunks) {
     const unsigned fit = chunks * sizeof(chunk) / sizeof(packet<T>);
     return {(greater(fit, 1U) - 1) | 1};
   }
 
   static constexpr tiling for_size(std::size_t n) {
-    if (of_chunks(3).tiles(n) <= most_small_tiles)
-      return of_chunks(3);
-    return of_chunks(of_chunks(7).tiles(n) <= most_medium_tiles ? 7 : 11);
+    if (small().tiles(n) <= most_small_tiles)
+      return small();
+    return medium().tiles(n) <= most_medium_tiles ? medium() : large();
   }
 
   /// Enough for every size up to n.
   static constexpr std::size_t most_tiles(std::size_t n) {
-    return greater(for_size(n).tiles(n),
-                   lesser(of_chunks(3).tiles(n), most_medium_tiles));
+    return greater(large().tiles(n),
+                   lesser(small().tiles(n), most_medium_tiles));
   }
 
   constexpr std::size_t tile_size() const {

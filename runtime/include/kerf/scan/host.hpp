@@ -19,6 +19,10 @@ prefix<T> scan_run(const Job &job, std::size_t first, std::size_t last,
   if (first == last)
     return running;
   if constexpr (is_simd_sum<Job>) {
+    // Keeps stores within cache lines. Rounding must not depend on an address.
+    if constexpr (std::is_integral_v<T>)
+      for (; first != last && !is_aligned(job.out + first, 64); ++first)
+        job.write(first, job.step(running, job.read(first)));
     T sum = running.empty() ? T{} : running.value();
     first += widest_simd<T>::run([&](auto vectors) {
       return vectors.template scan<Job::exclusive>(job.in + first, last - first,

@@ -112,6 +112,8 @@ template <class Size> auto as_size(Size size) {
                 "memory, pass kerf::device_size(pointer, bound)");
   if constexpr (std::is_class_v<Size>)
     return size;
+  else if constexpr (std::is_pointer_v<Size>)
+    return std::size_t{0}; // Spares the user a second error.
   else
     return static_cast<std::size_t>(size);
 }

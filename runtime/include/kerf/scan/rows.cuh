@@ -56,8 +56,9 @@ template <class Job> void scan(gpu where, const Job &job, rows size) {
   check_size<T>(size);
   if (size.count == 0)
     return;
-  // The narrowest group that loads a row in one go.
-  unsigned width_log2 = 0;
+  // The narrowest group that loads a row in one go. Past the shortest rows, one
+  // of two lanes would waste most of each sector that it reads.
+  unsigned width_log2 = size.length > row_loads<T> ? 2 : 0;
   while (1U << width_log2 < warp_size &&
          row_loads<T> << width_log2 < size.length)
     ++width_log2;

@@ -42,11 +42,17 @@ public:
                                                  T *out, T &sum) {
     const std::size_t whole = n - n % (2 * lanes);
     vector carry{(static_cast<void>(Lane), static_cast<scalar>(sum))...};
-    for (std::size_t i = 0; i < whole; i += 2 * lanes) {
-      scan_vector<Exclusive>(in + i, out + i, carry);
-      scan_vector<Exclusive>(in + i + lanes, out + i + lanes, carry);
-    }
-    sum = static_cast<T>(carry[0]);
+    [[maybe_unused]] vector earlier[4] = {};
+    for (std::size_t i = 0; i < whole; i += 2 * lanes)
+      if constexpr (slides) {
+        slide_vector<Exclusive>(in + i, out + i, carry, earlier);
+        slide_vector<Exclusive>(in + i + lanes, out + i + lanes, carry,
+                                earlier);
+      } else {
+        scan_vector<Exclusive>(in + i, out + i, carry);
+        scan_vector<Exclusive>(in + i + lanes, out + i + lanes, carry);
+      }
+    sum = static_cast<T>(carry[lanes - 1]);
     return whole;
   }
 
@@ -73,18 +79,29 @@ private:
                                   std::common_type<T>>::type;
   typedef scalar vector __attribute__((vector_size(Bytes)));
 
-  /// Lane i of the result is lane From[i] of `v`, or zero if that is `lanes`.
+  /// Sums of sliding windows need no broadcast, but a shift across two vectors,
+  /// which is one instruction in AVX-512. They would round neighbours apart.
+  static constexpr bool slides = Bytes == 64 && std::is_integral_v<T>;
+
+  /// Lane i of the result is lane From[i] of `low` and `high` together.
   template <std::size_t... From>
-  [[gnu::always_inline]] static void shuffle(const vector &v, vector &result) {
+  [[gnu::always_inline]] static void
+  select(const vector &low, const vector &high, vector &result) {
 #if defined(__clang__) && !defined(__NVCC__)
-    result = __builtin_shufflevector(v, vector{}, From...);
+    result = __builtin_shufflevector(low, high, From...);
 #else
     typedef std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>
         indices __attribute__((vector_size(Bytes)));
-    const vector zero{};
-    const indices from{(From < lanes ? From : lanes + Lane)...};
-    result = __builtin_shuffle(v, zero, from);
+    const indices from{From...};
+    result = __builtin_shuffle(low, high, from);
 #endif
+  }
+
+  /// Lane i of the result is lane From[i] of `v`, or zero if that is `lanes`.
+  template <std::size_t... From>
+  [[gnu::always_inline]] static void shuffle(const vector &v, vector &result) {
+    const vector zero{};
+    select<(From < lanes ? From : lanes + Lane)...>(v, zero, result);
   }
 
   /// The lane that `lane` adds in the step of distance `by`. AVX2 shifts only
@@ -127,6 +144,31 @@ private:
     shuffle<(Lane | (lanes - 1))...>(local, last);
     // This addition is all that the next vector waits for.
     carry += last;
+  }
+
+  /// Doubles the windows that each lane sums, until they are a vector wide.
+  /// `earlier` holds the last vector's windows of each width.
+  template <std::size_t Width = 1>
+  [[gnu::always_inline]] static void widen(vector &windows, vector *earlier) {
+    if constexpr (Width < lanes) {
+      vector before;
+      select<(lanes - Width + Lane)...>(*earlier, windows, before);
+      *earlier = windows;
+      windows += before;
+      widen<2 * Width>(windows, earlier + 1);
+    }
+  }
+
+  template <bool Exclusive>
+  [[gnu::always_inline]] static void
+  slide_vector(const T *in, T *out, vector &sums, vector *earlier) {
+    vector elements;
+    std::memcpy(&elements, in, Bytes);
+    vector windows = elements;
+    widen(windows, earlier);
+    sums += windows;
+    const vector result = Exclusive ? sums - elements : sums;
+    std::memcpy(out, &result, Bytes);
   }
 };
 

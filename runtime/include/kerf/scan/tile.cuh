@@ -62,6 +62,12 @@ template <class Job> struct scan_tile {
     }
   }
 
+  __device__ void prefetch_input() const {
+    if constexpr (points_to<decltype(job.in), T>)
+      if (const unsigned bulk = bulk_count(job.in, count))
+        prefetch(job.in + start, bulk * sizeof(T));
+  }
+
   __device__ void start_load(bulk_load &load) const {
     if constexpr (points_to<decltype(job.in), T>)
       if (const unsigned bulk = bulk_count(job.in, count))
@@ -146,36 +152,41 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   __shared__ ticket drawn;
   __shared__ bulk_load load;
 
+  const std::size_t tile_size = packets * packet_items<T> * threads;
+  const auto tile_of = [&](unsigned index, std::size_t n) {
+    const std::size_t start = index * tile_size;
+    return scan_tile<Job>{job, reinterpret_cast<T *>(kerf_tile_bytes), packets,
+                          start,
+                          static_cast<unsigned>(lesser(n - start, tile_size))};
+  };
+
+  // Tickets mostly follow blockIdx, so some block will soon want this tile.
+  if (!size && threadIdx.x == threads - 1)
+    tile_of(blockIdx.x, bound).prefetch_input();
   await_earlier_kernels();
+
   const std::size_t n = size ? static_cast<std::size_t>(*size) : bound;
   if (n > bound) {
     if (grid_thread() == 0)
       *states.refused_size() = n;
     return;
   }
-  const std::size_t tile_size = packets * packet_items<T> * threads;
   // The grid covers the bound. Only as many blocks as tiles draw a ticket.
   if (blockIdx.x * tile_size >= n) {
     if (grid_thread() == 0)
       job.init.report(job.total);
     return;
   }
-  const auto tile_of = [&](ticket held) {
-    const std::size_t start = held.tile * tile_size;
-    return scan_tile<Job>{job, reinterpret_cast<T *>(kerf_tile_bytes), packets,
-                          start,
-                          static_cast<unsigned>(lesser(n - start, tile_size))};
-  };
 
   // A lone tile has no one to talk to, and leaves the states alone.
   const bool alone = n <= tile_size;
   if (threadIdx.x == 0) {
     drawn = alone ? ticket{} : states.draw();
-    tile_of(drawn).start_load(load);
+    tile_of(drawn.tile, n).start_load(load);
   }
   __syncthreads();
   const ticket mine = drawn;
-  const auto tile = tile_of(mine);
+  const auto tile = tile_of(mine.tile, n);
   const bool last = tile.start + tile.count == n;
   if (last && !alone && threadIdx.x == 0)
     states.close(mine);
