@@ -23,7 +23,7 @@ private:
   void search(const Function &F, Folder &Context, Heat AtEntry);
   void inspect(const Node &N, Heat Here, Folder &Context);
   void inspectDivision(const Node &N, Folder &Context);
-  void inspectLoop(const Node &Loop, Folder &Context);
+  void inspectLoop(const Node &N, Folder &Context);
   void inspectCondition(const Node &Condition, Folder &Context);
   void inspectIndex(const Node &Pointer, const Node &Index, Folder &Context);
   void add(const Folded &Operand, Cost Kind, const Node &Use);

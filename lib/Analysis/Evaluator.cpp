@@ -172,7 +172,8 @@ Value Evaluator::unary(const Node &N) {
 }
 
 Value Evaluator::binary(const Node &N) {
-  const Value Left = value(N.child(0)), Right = value(N.child(1));
+  Value Left = value(N.child(0));
+  const Value Right = value(N.child(1));
   if (N.Repr == Scalar::Pointer) {
     offset(Left);
     return Left;

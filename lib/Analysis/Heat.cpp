@@ -19,7 +19,7 @@ private:
   enum class Odds : uint8_t { Rare, Unknown, Usual };
 
   unsigned ingredientsOf(const Node &N, unsigned Depth = 0) const;
-  Odds oddsOf(const Node &Condition, bool Outcome, unsigned Depth = 0) const;
+  Odds oddsOf(const Node &Written, bool Outcome, unsigned Depth = 0) const;
   Odds oddsOfComparison(const Node &Test, bool Outcome) const;
   Heat heatOfBranch(const Node &Choice, bool Outcome, Heat Here) const;
   void walkBlock(const Node &Block, Heat Here);

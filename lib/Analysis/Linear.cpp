@@ -90,8 +90,10 @@ llvm::SmallVector<UpperBound> upperBoundsOf(const Linear &Value,
       Bounds.push_back({Next, Limit});
   };
   // Each step trades one unknown for something that it cannot exceed.
-  for (size_t Index = 0; Index != Bounds.size(); ++Index) {
-    const UpperBound From = Bounds[Index];
+  for (size_t Index = 0; Index != Bounds.size();) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): Bounds
+    // grows.
+    const UpperBound From = Bounds[Index++];
     for (const Linear::Term &T : From.Value.Terms) {
       if (T.Times < 0)
         continue;

@@ -28,9 +28,9 @@ struct Provenance {
 Provenance provenanceOf(const Analyses &A, llvm::ArrayRef<const Cell *> Cells,
                         llvm::function_ref<bool(const Variable &)> StopsAt);
 
-/// One way that the value takes, from an origin to \p C. The first step has the
-/// origin as its place; it is empty if the value is an implicit zero.
-std::vector<Handover> wayTo(const Analyses &A, const Cell &C);
+/// One way that the value takes, from an origin to \p Last. The first step has
+/// the origin as its place; it is empty if the value is an implicit zero.
+std::vector<Handover> wayTo(const Analyses &A, const Cell &Last);
 
 } // namespace kerf
 

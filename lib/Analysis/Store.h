@@ -35,7 +35,7 @@ public:
   void fill(Cell &C, bool WithZero, Write How);
   void copy(Cell &To, Cell &From, Write How);
 
-  void escape(Cell &C);
+  void escape(Cell &First);
   void escapeTargets(const Value &V);
   /// Code that is not seen reads \p C, and may keep the pointers in it.
   void expose(Cell &C, const Node &At);

@@ -45,15 +45,13 @@ void Tracer::branch(const Node &N) {
   }
   const Fact *Base = Now.Path;
   const Traits Is = test(N.child(0));
-  TraceState Before = Now;
-  Effort += Before.Contents.size();
-  Exits States;
+  Effort += Now.Contents.size();
+  Exits States(2, Now);
   for (const bool Outcome : {true, false}) {
-    if (!Outcome)
-      Now = std::move(Before);
+    std::swap(Now, States[!Outcome]);
     assume(N.child(0), Outcome, Is);
     value(N.child(Outcome ? 1 : 2), /*IsUsed=*/false);
-    States.push_back(Now);
+    std::swap(Now, States[!Outcome]);
   }
   merge(std::move(States), Base, N);
 }

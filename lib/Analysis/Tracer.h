@@ -86,7 +86,7 @@ private:
   void touchRange(const Node &N, const Symbolic &Start, Action Does);
 
   // Statements and calls.
-  void assume(const Node &Condition, bool Outcome, const Traits &Is);
+  void assume(const Node &Written, bool Outcome, const Traits &Is);
   Traits test(const Node &Condition);
   void branch(const Node &N);
   void cases(const Node &N);

@@ -17,7 +17,7 @@ static std::optional<Meaning> builtinVariable(const LibraryCall &Call) {
   const Op Kind = Class.contains("threadIdx")  ? Op::ThreadIndex
                   : Class.contains("blockIdx") ? Op::BlockIndex
                                                : Op::LaunchSize;
-  const uint64_t Axis = Call.Name.back();
+  const uint64_t Axis = Call.Name.bytes_end()[-1];
   return Primitive::of(Kind, {}, Class.contains("grid") ? Axis << 8 : Axis);
 }
 

@@ -59,7 +59,8 @@ SmallVector<QualType> typeArgumentsOf(QualType Type) {
 FunctionList callOperatorsOf(QualType Functor) {
   FunctionList Operators;
   const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();
-  if (!Class || !(Class = Class->getDefinition()))
+  Class = Class ? Class->getDefinition() : nullptr;
+  if (!Class)
     return Operators;
   const DeclarationName Name =
       Class->getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);

@@ -255,7 +255,7 @@ static std::string displayNameOf(const FunctionDecl &F) {
         dyn_cast_if_present<FunctionDecl>(F.getParentFunctionOrMethod());
     return Outer ? displayNameOf(*Outer) : "lambda";
   }
-  const std::string Class = Method->getParent()->getNameAsString();
+  std::string Class = Method->getParent()->getNameAsString();
   if (F.getOverloadedOperator() == OO_Call || isa<CXXConstructorDecl>(F))
     return Class;
   return Class + "::" + F.getNameAsString();

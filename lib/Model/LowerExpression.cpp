@@ -33,7 +33,7 @@ const Expr &Lowering::unwrapped(const Expr &E) {
                                        CK_UserDefinedConversion},
                                       Cast->getCastKind()))
     Inner = Cast->getSubExpr();
-  return Inner == &E ? E : unwrapped(*Inner);
+  return Inner == &E ? *Inner : unwrapped(*Inner);
 }
 
 bool Lowering::isDefaulted(const Expr &E) {

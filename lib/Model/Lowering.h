@@ -78,8 +78,8 @@ private:
   static const clang::Expr &unwrapped(const clang::Expr &E);
   /// Whether \p E stands for text that is written elsewhere.
   static bool isDefaulted(const clang::Expr &E);
-  /// The value of \p E, loaded if it is a place.
-  void value(const clang::Expr &E);
+  /// The value of \p Written, loaded if it is a place.
+  void value(const clang::Expr &Written);
   /// The value, or the address if \p E is a place that a reference binds to.
   void bound(const clang::Expr &E);
   void load(const clang::Expr &E);
@@ -98,8 +98,8 @@ private:
   void fold(const clang::Expr &E, size_t Start);
 
   // Places.
-  void place(const clang::Expr &E);
-  void address(const clang::Expr &E);
+  void place(const clang::Expr &Written);
+  void address(const clang::Expr &Written);
   void named(const clang::ValueDecl &D, const clang::Expr &E);
   void member(const clang::MemberExpr &E);
   void base(const clang::CastExpr &E, unsigned Depth);

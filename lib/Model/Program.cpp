@@ -76,10 +76,10 @@ llvm::ArrayRef<Span> Program::macrosUsedAt(Span Use) const {
 }
 
 std::set<Span> Program::usesOfMacroAround(Span Spelled) const {
-  auto Found = MacroUses.upper_bound(Spelled);
-  if (Found == MacroUses.begin() || !(--Found)->first.contains(Spelled))
+  const auto After = MacroUses.upper_bound(Spelled);
+  if (After == MacroUses.begin() || !std::prev(After)->first.contains(Spelled))
     return {};
-  return Found->second;
+  return std::prev(After)->second;
 }
 
 /// The offsets of the directives that lead from the main file to \p Place,

@@ -227,6 +227,7 @@ bool Baker::removeIfUnused(const Dropped &Use) {
 bool Baker::finish(ArrayRef<const Cell *> Cells) {
   // Each removal may leave another variable unused.
   for (bool Changed = true; std::exchange(Changed, false);)
+    // NOLINTNEXTLINE(modernize-loop-convert): Drops grows.
     for (size_t Next = 0; Next != Drops.size(); ++Next)
       if (!Drops[Next].IsSettled && removeIfUnused(Dropped(Drops[Next])))
         Changed = Drops[Next].IsSettled = true;

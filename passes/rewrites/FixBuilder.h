@@ -46,7 +46,7 @@ private:
   };
 
   void finishItems();
-  void finishItem(Span Items);
+  void finishItem(Span Run);
   void finishStatement(Span Statement, const StatementEdit &Change);
   void finishIncludes();
   Span withBlanksAfter(Span Text) const;

@@ -51,7 +51,8 @@ std::optional<Fix> makeConstant(const Workspace &W, const RuntimeConstant &C) {
   }
   FixBuilder Out(W);
   if (Baker Attempt(Carrier, C.Value, Out);
-      C.ReadsAgree && Attempt.bakeReads(C.Reads) && Attempt.finish(cellsReadBy(W, C.Reads)))
+      C.ReadsAgree && Attempt.bakeReads(C.Reads) &&
+      Attempt.finish(cellsReadBy(W, C.Reads)))
     return std::move(Out).finish("read a constant in place of " + Name);
   return std::nullopt;
 }

@@ -70,7 +70,7 @@ static bool defineInOwnHeader(const ConstantRequest &Request,
 
 std::optional<std::string> defineConstant(const ConstantRequest &Request,
                                           FixBuilder &Out) {
-  const std::string Name = freshName(Out.W, Request.Stem);
+  std::string Name = freshName(Out.W, Request.Stem);
   const std::string Definition =
       formatv("constexpr {0} {1} = {2};\n", Request.TypeName, Name,
               Request.Initializer);

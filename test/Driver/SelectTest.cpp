@@ -125,10 +125,12 @@ TEST_F(SelectTest, HonoursEachFormOfNoLint) {
 }
 
 TEST_F(SelectTest, NamesABlockThatNeverEnds) {
-  write("a.cu", "\n// NOLINTBEGIN\none two");
+  // Spelled whole, it would be an unmatched comment in this very file.
+  const std::string Begin = "BEGIN";
+  write("a.cu", "\n// NOLINT" + Begin + "\none two");
   EXPECT_THAT(messages({at("one"), at("two")}), ElementsAre("one", "two"));
   EXPECT_THAT(Result.Complaints,
-              ElementsAre(HasSubstr("a.cu:2:4: unmatched 'NOLINTBEGIN'")));
+              ElementsAre(HasSubstr("a.cu:2:4: unmatched 'NOLINT" + Begin)));
 }
 
 } // namespace

@@ -6,29 +6,11 @@ file at a time, and take turns, so that a change in the machine's load meets bot
 
 import argparse
 import json
-import os
 import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-
-@dataclass
-class Cost:
-    seconds: float = 0
-    # Of the largest single process.
-    peak_mib: float = 0
-    failures: int = 0
-
-    def run(self, command, successes):
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        self.seconds += time.perf_counter() - started
-        self.peak_mib = max(self.peak_mib, usage.ru_maxrss / 1024)
-        self.failures += process.returncode not in successes
+from cost import Cost
 
 
 def time_kerf(kerf_build, build):
@@ -43,7 +25,7 @@ def time_tidy(tidy, sides):
         for side in sides:
             (Path(folder) / "compile_commands.json").write_text(json.dumps([side]))
             config = "--config={Checks: '-*,performance-*'}"
-            cost.run([tidy, "-p", folder, config, side["file"]], successes=(0,))
+            cost.run([tidy, "-p", folder, config, side["file"]])
     return cost
 
 
