@@ -35,5 +35,7 @@ set_target_properties(kerf PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
   INSTALL_RPATH_USE_LINK_PATH ON)
 
-include(GNUInstallDirs)
-install(TARGETS kerf)
+# kerf looks for the runtime's headers in ../include.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include
+  SYMBOLIC)
+install(TARGETS kerf DESTINATION bin)

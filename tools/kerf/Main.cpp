@@ -2,6 +2,8 @@
 #include "tools/kerf/Commands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include <algorithm>
 #include <sys/resource.h>
@@ -19,8 +21,10 @@ Commands:
   explain    List the checks, or describe one
   ptx        Show what kernels were compiled to
   ptx diff   Compare the kernels of two builds
-  --version  Print the version
-  --help     Print this help; each command has its own
+
+  --print-include-dir  Print the folder of the runtime's headers
+  --version            Print the version
+  --help               Print this help; each command has its own
 
 Examples:
   kerf check -p build
@@ -28,6 +32,13 @@ Examples:
   kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
   kerf ptx diff old/app new/app --fail-on=registers,spills
 )";
+
+/// The build folder is laid out like an installed tree.
+static std::string includeFolder() {
+  const std::string Program = sys::fs::getMainExecutable("kerf", nullptr);
+  return sys::path::parent_path(sys::path::parent_path(Program)).str() +
+         "/include";
+}
 
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
   if (Arguments.empty()) {
@@ -43,6 +54,8 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
     return explainCommand(Arguments);
   if (Command == "--version")
     outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  else if (Command == "--print-include-dir")
+    outs() << includeFolder() << '\n';
   else if (Command == "--help" || Command == "-h")
     outs() << Usage;
   else

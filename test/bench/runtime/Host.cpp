@@ -101,8 +101,10 @@ std::string scan_speedup(Where where, std::size_t n) {
   const std::vector<T> result = out;
   standard();
   require(result == out, "scan");
-  const auto t = race({ours, standard});
-  return speedup(t[0], t[1]);
+  const auto t = race({ours, standard, [&] {
+                         std::memcpy(out.data(), in.data(), n * sizeof(T));
+                       }});
+  return speedup(t[0], t[1]) + " (" + speedup(t[2], t[1]) + ")";
 }
 
 template <class Where> void time_scans(const char *name, Where where, int log) {
@@ -127,8 +129,7 @@ int main() {
   for_layouts<8, 32, kerf::soa>(
       [](auto lanes) { time_conversion<decltype(lanes)::value>(); });
 
-  table("Host scan, against `std::inclusive_scan`",
-        {"where", "n", "int32", "int64", "float", "double"});
+  table("Host scan", {"where", "n", "int32", "int64", "float", "double"});
   for (const int log : {11, 15, 26})
     time_scans("`seq`", kerf::seq, log);
   for (const int log : {20, 26})

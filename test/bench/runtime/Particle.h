@@ -43,29 +43,32 @@ struct Update {
   }
 };
 
-/// The same with no proxy: `at(k)` is the particle's k-th double.
-template <class At> KERF_DETAIL_INLINE void update_by_hand(const At &at) {
-  Particle p;
-  for (int i = 0; i < 3; ++i) {
-    for (int j = 0; j < 3; ++j) {
-      p.m1[i][j] = at(3 * i + j);
-      p.m2[i][j] = at(9 + 3 * i + j);
-    }
-    p.v1[i] = at(18 + i);
-    p.v2[i] = at(21 + i);
-  }
-  p.s1 = at(27);
-  p.s2 = at(28);
-  update(p);
-  for (int i = 0; i < 3; ++i)
-    at(24 + i) = p.result[i];
-}
-
-/// Particle i of an array whose blocks have `width` lanes.
+/// The same statements with no proxy, for one lane of a block of `width`.
 KERF_DETAIL_INLINE void update_by_hand(double *all, std::size_t width,
                                        std::size_t block, std::size_t lane) {
-  double *first = all + block * width * 29 + lane;
-  update_by_hand([&](int k) -> double & { return first[k * width]; });
+  double *const first = all + block * width * 29 + lane;
+  const auto at = [&](int k) -> double & { return first[k * width]; };
+  enum { m1 = 0, m2 = 9, v1 = 18, v2 = 21, out = 24, s1 = 27, s2 = 28 };
+  const double dot =
+      at(v1) * at(v2) + at(v1 + 1) * at(v2 + 1) + at(v1 + 2) * at(v2 + 2);
+  double product[3][3] = {};
+  for (int i = 0; i < 3; ++i)
+    for (int j = 0; j < 3; ++j)
+      for (int k = 0; k < 3; ++k)
+        product[i][j] += at(m1 + 3 * i + k) * at(m2 + 3 * k + j);
+  double result[3];
+  for (int i = 0; i < 3; ++i) {
+    double sums[3] = {};
+    for (int j = 0; j < 3; ++j) {
+      sums[0] += at(m1 + 3 * i + j) * at(v1 + j);
+      sums[1] += at(m2 + 3 * i + j) * at(v2 + j);
+      sums[2] += product[i][j] * at(v2 + j);
+    }
+    result[i] =
+        sums[0] / at(s1) + sums[1] / at(s2) + dot * at(v1 + i) + sums[2];
+  }
+  for (int i = 0; i < 3; ++i)
+    at(out + i) = result[i];
 }
 
 /// Fields between 1 and 2, and a result that is not yet right.
