@@ -177,8 +177,30 @@ KernelName::KernelName(StringRef Symbol) {
   Short = withoutSignatures(
       Demangler.isFunction() ? Take(Demangler.getFunctionName(nullptr, nullptr))
                              : Full);
-  if (runsFunctors(namespaceOf(Short)))
+  if (runsFunctors(namespaceOf(Short))) {
     Short = functorOf(Short);
+    Parameters.clear();
+  }
+}
+
+static std::string withoutArgumentsBelow(StringRef Name, int Deepest) {
+  std::string Result;
+  int Depth = 0;
+  for (const char C : Name) {
+    Depth -= C == '>';
+    if (Depth <= Deepest)
+      Result +=
+          C == '<' && Depth == Deepest ? StringRef("<...") : StringRef(&C, 1);
+    Depth += C == '<';
+  }
+  return Result;
+}
+
+std::string abridged(StringRef Name, size_t Width) {
+  std::string Result = Name.str();
+  for (int Deepest = 3; Deepest >= 0 && Result.size() > Width; --Deepest)
+    Result = withoutArgumentsBelow(Name, Deepest);
+  return Result;
 }
 
 } // namespace kerf::ptx

@@ -18,7 +18,7 @@ struct KernelName {
   /// Without the parameters. A library's kernel that runs the user's functor
   /// or lambda goes by that.
   std::string Short;
-  /// Such as "(float*, int)".
+  /// Such as "(float*, int)". Empty for a library's kernel.
   std::string Parameters;
 };
 
@@ -28,6 +28,10 @@ inline std::string readableName(llvm::StringRef Symbol) {
 
 /// \p Name less the numbers of its lambdas, which change when one is added.
 std::string withoutLambdaNumbers(llvm::StringRef Name);
+
+/// \p Name, with "<...>" for as many levels of template arguments as it takes
+/// to fit. It may still be too long.
+std::string abridged(llvm::StringRef Name, size_t Width);
 
 /// A name of the form "head<argument, ...>rest".
 struct TemplateName {

@@ -79,7 +79,7 @@ void printTable(raw_ostream &OS, ArrayRef<Kernel> Kernels, const Project &Tree,
     // A long name gets a line of its own.
     const bool Fits = Each[0].size() <= Widths[0];
     if (!Fits)
-      OS << shortened(Each[0], Line) << '\n';
+      OS << shortened(abridged(Each[0], Line), Line) << '\n';
     OS << left_justify(Fits ? StringRef(Each[0]) : "", Widths[0]);
     for (const auto &[Cell, Widest] : drop_begin(zip_equal(Each, Widths)))
       OS << right_justify(Cell, Gap + Widest);

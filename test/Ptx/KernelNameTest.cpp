@@ -53,3 +53,12 @@ TEST(KernelName, ShortensALibrarysOwn) {
                          "8ViewFillINS_4ViewIP4CellEEEEEEEEvT_"),
             "Kokkos::Impl::ViewFill<...>");
 }
+
+TEST(KernelName, LosesItsDeepestArgumentsFirst) {
+  const char *Name =
+      "List<Space<Cuda, Memory>, 3>::build<Slice<double>>::lambda#2";
+  EXPECT_EQ(abridged(Name, 80), Name);
+  EXPECT_EQ(abridged(Name, 50),
+            "List<Space<...>, 3>::build<Slice<...>>::lambda#2");
+  EXPECT_EQ(abridged(Name, 40), "List<...>::build<...>::lambda#2");
+}
