@@ -147,9 +147,24 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
   return std::nullopt;
 }
 
+/// `dim3(X, Y)`, `make_int2(X, Y)` and the like.
+static bool makesVector(const LibraryCall &Call) {
+  const StringRef Class = classNameOf(Call.Whole.getType());
+  StringRef Name = Call.Name;
+  return (isa<CXXConstructorDecl>(Call.Callee)
+              ? Class == "dim3"
+              : Name.consume_front("make_") && Name == Class &&
+                    Call.Whole.getType()->isAggregateType()) &&
+         llvm::all_of(Call.Arguments, [](const Expr *E) {
+           return E->getType()->isArithmeticType();
+         });
+}
+
 static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
   if (outermostNamespace(Call.Callee) == "cooperative_groups")
     return cooperativeGroup(Call);
+  if (makesVector(Call))
+    return Gathered{Call.Arguments};
   if (isa<CXXMethodDecl>(Call.Callee))
     return builtinVariable(Call);
   if (Call.Name == "__syncthreads")

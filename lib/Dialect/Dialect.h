@@ -93,8 +93,13 @@ struct Dispatch {
 /// Holds in one thread of a block.
 struct IsFirstThread {};
 
-using Meaning =
-    std::variant<Primitive, SameAs, Dispatch, IndexRange, IsFirstThread>;
+/// A struct whose first fields are these values.
+struct Gathered {
+  ExprList Values;
+};
+
+using Meaning = std::variant<Primitive, SameAs, Dispatch, IndexRange,
+                             IsFirstThread, Gathered>;
 
 /// A call or construction of something that a library declares.
 struct LibraryCall {

@@ -95,6 +95,17 @@ Id Collector::use(const VarDecl &V) {
   return Symbol;
 }
 
+static bool isPlainStruct(const CXXRecordDecl &Class) {
+  auto IsPublicNumber = [](const FieldDecl *Field) {
+    return Field->getAccess() == AS_public &&
+           Field->getType()->isArithmeticType();
+  };
+  return Class.isTriviallyCopyable() &&
+         (Class.isAggregate() ||
+          (Class.getNumBases() == 0 &&
+           llvm::all_of(Class.fields(), IsPublicNumber)));
+}
+
 TypeId Collector::use(QualType Type) {
   const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   Class = Class ? Class->getDefinition() : nullptr;
@@ -103,8 +114,7 @@ TypeId Collector::use(QualType Type) {
     return Names.of(Type);
   // Of a library's classes, only the plain structs can be followed.
   const auto *Cxx = dyn_cast<CXXRecordDecl>(Class);
-  if (Cxx && isLibraryDecl(*Cxx) && !Cxx->isEmpty() &&
-      !(Cxx->isAggregate() && Cxx->isTriviallyCopyable()))
+  if (Cxx && isLibraryDecl(*Cxx) && !Cxx->isEmpty() && !isPlainStruct(*Cxx))
     return Names.of(Type);
   Out.Records.push_back(describeRecord(*Class, Names, Places));
   for (const FieldDecl *Field : Class->fields())

@@ -180,6 +180,7 @@ Record describeRecord(const RecordDecl &Class, Symbols &Names,
   for (Variable &Field : Out.Fields) {
     Field.Kind = Storage::Field;
     Field.Owner = Out.Type;
+    setIf(Field.Flags, Variable::InLibrary, isLibraryDecl(Class));
     setIf(Field.Flags, Variable::SeenByDestructor,
           Destructor && Destructor->isUserProvided());
   }

@@ -219,6 +219,8 @@ void Lowering::meaning(const Meaning &Meant, const Expr &E) {
     return dispatch(*Run, E);
   if (std::holds_alternative<IsFirstThread>(Meant))
     return isFirstThread();
+  if (const auto *Parts = std::get_if<Gathered>(&Meant))
+    return aggregate(E, Parts->Values);
   const auto *Word = std::get_if<Primitive>(&Meant);
   if (!Word)
     return libraryCall(cast<CallExpr>(E));

@@ -60,11 +60,11 @@ void Lowering::value(const Expr &Written) {
   if (isDefaulted(Written))
     return;
   // The parentheses that a macro puts around its argument are not the user's.
-  const SourceRange Bare = Written.IgnoreParenImpCasts()->getSourceRange();
-  const bool IsArgument = Written.getBeginLoc().isMacroID() &&
-                          !Unit.Places.exact(Written.getSourceRange()) &&
-                          Unit.Places.exact(Bare);
-  setText(Out.Nodes[Start], IsArgument ? Bare : Written.getSourceRange());
+  const SourceRange Whole = rangeOf(Written);
+  const SourceRange Bare = rangeOf(*Written.IgnoreParenImpCasts());
+  const bool IsArgument = Whole.getBegin().isMacroID() &&
+                          !Unit.Places.exact(Whole) && Unit.Places.exact(Bare);
+  setText(Out.Nodes[Start], IsArgument ? Bare : Whole);
 }
 
 void Lowering::load(const Expr &E) {
@@ -270,7 +270,7 @@ void Lowering::binary(const BinaryOperator &E) {
   value(*Right);
 }
 
-void Lowering::aggregate(const Expr &E, ArrayRef<Expr *> Values) {
+void Lowering::aggregate(const Expr &E, ArrayRef<const Expr *> Values) {
   // No analysis learns from the entries of a long table.
   constexpr size_t LongestTable = 64;
   const QualType Type = E.getType();
@@ -301,15 +301,15 @@ void Lowering::aggregate(const Expr &E, ArrayRef<Expr *> Values) {
   }
   auto Next = [&](Id Field, QualType FieldType) {
     const Expr *Init = Values.empty() ? nullptr : Values.consume_front();
-    if (!Init)
-      return;
-    const bool IsDefault = isDefaulted(*Init);
+    const bool IsDefault = !Init || isDefaulted(*Init);
     const llvm::SaveAndRestore Scope(InAggregateDefault,
                                      InAggregateDefault || IsDefault);
     const Open Member =
         open(Op::Member, IsDefault ? SourceRange() : Init->getSourceRange(),
              FieldType);
     Member->Ref = Field;
+    if (!Init)
+      return unknown(FieldType);
     FieldType->isReferenceType() ? address(*Init) : value(*Init);
   };
   if (const auto *Cxx = dyn_cast<CXXRecordDecl>(Class))

@@ -19,6 +19,19 @@ Lowering::Open::Open(Lowering &Owner, Op Kind, SourceRange Text, QualType Type)
 
 Lowering::Open::~Open() { Nodes[Index].Size = Nodes.size() - Index; }
 
+/// Clang walks down a chain of operators anew for the range of each.
+SourceRange Lowering::rangeOf(const Expr &E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E.IgnoreImpCasts());
+  if (!Binary)
+    return E.getSourceRange();
+  if (const auto Known = OperatorRanges.find(Binary);
+      Known != OperatorRanges.end())
+    return Known->second;
+  const SourceRange Range(rangeOf(*Binary->getLHS()).getBegin(),
+                          rangeOf(*Binary->getRHS()).getEnd());
+  return OperatorRanges[Binary] = Range;
+}
+
 void Lowering::setText(Node &N, SourceRange Text) {
   N.Flags &= ~(Node::InMacro | Node::Implicit);
   N.MacroSpelling = 0;

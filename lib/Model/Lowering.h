@@ -51,8 +51,9 @@ private:
     return {*this, Kind, Text, Type};
   }
   Open open(Op Kind, const clang::Expr &E) {
-    return open(Kind, E.getSourceRange(), E.getType());
+    return open(Kind, rangeOf(E), E.getType());
   }
+  clang::SourceRange rangeOf(const clang::Expr &E);
   void setText(Node &N, clang::SourceRange Text);
   void variable(Id Symbol, clang::QualType Type, clang::SourceRange Text = {});
   void loadVariable(Id Symbol, clang::QualType Type);
@@ -87,7 +88,8 @@ private:
   void conversion(const clang::CastExpr &E);
   void unary(const clang::UnaryOperator &E);
   void binary(const clang::BinaryOperator &E);
-  void aggregate(const clang::Expr &E, llvm::ArrayRef<clang::Expr *> Values);
+  void aggregate(const clang::Expr &E,
+                 llvm::ArrayRef<const clang::Expr *> Values);
   void closure(const clang::LambdaExpr &E);
   void allocation(const clang::CXXNewExpr &E);
   void thisPointer(clang::SourceRange Text, clang::QualType Type);
@@ -127,6 +129,7 @@ private:
   const clang::FunctionDecl *Source;
   Collector &Unit;
   const clang::ASTContext &Context;
+  llvm::DenseMap<const clang::Expr *, clang::SourceRange> OperatorRanges;
   /// In a default member initialiser of an aggregate, `this` is not Source's.
   bool InAggregateDefault = false;
   /// In the size of a copy or an allocation, `sizeof` follows the layout.

@@ -49,10 +49,7 @@ bool Program::isNamedInDamagedCode(const Variable &V) const {
 }
 
 const Function &Program::functionOf(const Node &N) const {
-  const Node *Root = &N;
-  while (const Node *Parent = Root->parent())
-    Root = Parent;
-  return *Roots.at(Root);
+  return *std::prev(Roots.upper_bound(&N))->second;
 }
 
 void Program::forEachVariable(

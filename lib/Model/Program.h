@@ -112,7 +112,8 @@ private:
   std::map<TypeId, Record> Records;
   FunctionIndex Bodies;
   FunctionIndex Overriders;
-  llvm::DenseMap<const Node *, const Function *> Roots;
+  /// A function's nodes follow its root in memory.
+  std::map<const Node *, const Function *> Roots;
   llvm::DenseMap<Id, const Variable *> Variables;
   llvm::DenseMap<Id, std::vector<Declaration>> Declarations;
   llvm::DenseMap<Id, bool> Callbacks;

@@ -15,7 +15,7 @@ enum class Storage : uint8_t { Local, Parameter, Static, Field };
 
 /// A variable, parameter or field.
 struct Variable {
-  enum Flag : uint16_t {
+  enum Flag : uint32_t {
     Const = 1,
     Constexpr = 2,
     Reference = 4,
@@ -43,6 +43,8 @@ struct Variable {
     /// A field that any code can name, as Qualifier and Name.
     Public = 16384,
     Redeclared = 32768,
+    /// A field of a library's struct.
+    InLibrary = 65536,
   };
   static constexpr uint64_t UnknownLength = UINT64_MAX;
 
@@ -60,7 +62,7 @@ struct Variable {
   Scalar Repr = Scalar::None;
   Storage Kind = Storage::Local;
   Memory Space = Memory::Ordinary;
-  uint16_t Flags = 0;
+  uint32_t Flags = 0;
   /// The number of elements in all dimensions; 0 unless it is an array.
   uint64_t Length = 0;
   /// The size of the whole variable; 0 where it is not known.

@@ -31,8 +31,9 @@ static StringRef roleOf(Cost Kind) {
 }
 
 /// Whether the carrier holds the value in every object, instance and build.
+/// That is never known of a library's struct.
 static bool isEverywhere(const Workspace &W, const Arrival &Source) {
-  return Source.Carrier &&
+  return Source.Carrier && !Source.Carrier->has(Variable::InLibrary) &&
          all_of(cellsCarriedBy(W, *Source.Carrier), [&](const Cell *C) {
            return C->Held.Constant == Source.Value;
          });
@@ -49,16 +50,26 @@ static std::optional<Number> numberReadBy(const Workspace &W,
   return Agree ? Cells[0]->Held.Constant : std::nullopt;
 }
 
-/// \p Source's read in each twin of its function.
-static std::vector<const Node *> twinsOfRead(const Workspace &W,
-                                             const Arrival &Source) {
-  const Node &Read = *Source.Read;
-  std::vector<const Node *> All;
-  for (const Function *Twin : W.Uses.twinsOf(W.P.functionOf(Read)))
+/// The reads of \p Uses in each twin of their functions, each with a use.
+static std::vector<std::pair<const Node *, const CostlyUse *>>
+twinsOfReads(const Workspace &W, ArrayRef<const CostlyUse *> Uses) {
+  auto KeyOf = [](const Node &N) {
+    return std::tuple(N.Text, N.Kind, N.Size, N.Repr);
+  };
+  std::multimap<decltype(KeyOf(Node())), const CostlyUse *> Wanted;
+  SetVector<const Function *> Twins;
+  DenseSet<const Node *> Met;
+  for (const CostlyUse *Use : Uses)
+    if (const Node &Read = *Use->Source.Read; Met.insert(&Read).second) {
+      Wanted.emplace(KeyOf(Read), Use);
+      Twins.insert_range(W.Uses.twinsOf(W.P.functionOf(Read)));
+    }
+  std::vector<std::pair<const Node *, const CostlyUse *>> All;
+  for (const Function *Twin : Twins)
     for (const Node &N : Twin->Nodes)
-      if (N.Kind == Read.Kind && N.Text == Read.Text && N.Size == Read.Size &&
-          N.Repr == Read.Repr && (Read.isSpelled() || &N == &Read))
-        All.push_back(&N);
+      for (const auto &[Key, Use] : make_range(Wanted.equal_range(KeyOf(N))))
+        if (Use->Source.Read->isSpelled() || Use->Source.Read == &N)
+          All.emplace_back(&N, Use);
   return All;
 }
 
@@ -115,20 +126,16 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const CostlyUse &Dearest = *Uses.front();
   const Arrival &Source = Dearest.Source;
   RuntimeConstant Found{Source.Carrier, Source.Value, isEverywhere(W, Source)};
-  std::set<const Node *> Met;
-
-  for (const CostlyUse *Use : Uses)
-    if (Met.insert(Use->Source.Read).second)
-      for (const Node *Twin : twinsOfRead(W, Use->Source)) {
-        Found.Reads.push_back(Twin);
-        if (!Source.Carrier || numberReadBy(W, *Twin) == Source.Value)
-          continue;
-        // The same text as plain host code only stands in the way of the fix.
-        const Function &In = W.P.functionOf(*Twin);
-        if (W.Device.runsInKernel(In.Symbol) && In.Targets & Use->In.RunsOn)
-          return;
-        Found.ReadsAgree = false;
-      }
+  for (const auto &[Twin, Use] : twinsOfReads(W, Uses)) {
+    Found.Reads.push_back(Twin);
+    if (!Source.Carrier || numberReadBy(W, *Twin) == Source.Value)
+      continue;
+    // The same text as plain host code only stands in the way of the fix.
+    const Function &In = W.P.functionOf(*Twin);
+    if (W.Device.runsInKernel(In.Symbol) && In.Targets & Use->In.RunsOn)
+      return;
+    Found.ReadsAgree = false;
+  }
   const std::vector<Handover> Way = Source.Carrier
                                         ? wayTo(W, *Source.Cells.front())
                                         : std::vector<Handover>();
@@ -146,7 +153,8 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
               valueText(W, Way, Source.Value), Dearest.In.describe(),
               roleOf(Dearest.Kind)));
   noteOrigin(W, Way, Source, Out);
-  if (Source.Carrier && !IsAtDeclaration)
+  if (Source.Carrier && !IsAtDeclaration &&
+      !Source.Carrier->has(Variable::InLibrary))
     Out.note(Source.Carrier->NameText,
              quoted(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);

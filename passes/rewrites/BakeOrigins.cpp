@@ -146,7 +146,12 @@ static std::string stemFor(const Workspace &W, const Variable &Carrier,
           Stem, StringRef(C->Declared->Name).trim('_'),
           [](StringRef A, StringRef B) { return A.size() < B.size(); });
   const ArrayRef<const Function *> Owners = W.P.bodies(Carrier.Owner);
-  if (Stem.size() >= ShortestTelling || Owners.empty())
+  if (Stem.size() >= ShortestTelling)
+    return Stem.str();
+  for (const Cell *C : From.Cells)
+    if (C->Parent && C->Parent->Declared && C->Parent->Declared->NameText)
+      return (C->Parent->Declared->Name + "_" + Stem).str();
+  if (Owners.empty())
     return Stem.str();
   const StringRef Owner = Owners.front()->Name;
   return (Owner.substr(Owner.rfind(':') + 1) + "_" + Stem).str();
