@@ -29,9 +29,8 @@ def write_project(folder, files):
         names = [f"{file}_{kernel}" for kernel in range(KERNELS_A_FILE)]
         kernels = "".join(KERNEL.format(name=name) for name in names)
         launches = "".join(f"  kernel{name}<<<1, 64>>>(rows, shape, 7);\n" for name in names)
-        (folder / f"{file}.cu").write_text(
-            f'#include "shape.h"\n{kernels}void run{file}(int *rows, Shape shape) {{\n{launches}}}\n'
-        )
+        run = f"void run{file}(int *rows, Shape shape) {{\n{launches}}}\n"
+        (folder / f"{file}.cu").write_text(f'#include "shape.h"\n{kernels}{run}')
     declarations = "".join(f"void run{file}(int *, Shape);\n" for file in range(files))
     calls = "".join(f"  run{file}(nullptr, {{argc, argc}});\n" for file in range(files))
     (folder / "main.cu").write_text(

@@ -20,7 +20,7 @@ def read_tables(text):
 
 
 def numbers(cells):
-    return [float(cell.rstrip("×")) for cell in cells]
+    return [float(cell.rstrip("\N{MULTIPLICATION SIGN}")) for cell in cells]
 
 
 def plot_scan(tables):
