@@ -91,8 +91,8 @@ llvm::SmallVector<UpperBound> upperBoundsOf(const Linear &Value,
   };
   // Each step trades one unknown for something that it cannot exceed.
   for (size_t Index = 0; Index != Bounds.size();) {
-    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): Bounds
-    // grows.
+    // A copy, as Bounds grows.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     const UpperBound From = Bounds[Index++];
     for (const Linear::Term &T : From.Value.Terms) {
       if (T.Times < 0)
