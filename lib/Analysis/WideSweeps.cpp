@@ -11,6 +11,17 @@ namespace kerf {
 /// warp does all of it in one trip.
 constexpr int64_t LargestFreeBound = 32;
 
+static bool isJump(const Node &N) {
+  return N.is(Op::Return) || N.is(Op::Continue) || N.is(Op::Break);
+}
+
+/// Then no trip is idle. The main loop of most tiled kernels is of this kind.
+static bool alwaysMeetsBarrier(const Node &Body) {
+  return llvm::any_of(Body.children(),
+                      [](const Node &N) { return N.is(Op::Barrier); }) &&
+         Body.is(Op::Block) && llvm::none_of(Body.subtree(), isJump);
+}
+
 /// Whether \p N has the shape of a sweep that could be too wide.
 static bool isCandidate(const Node &N) {
   if (N.is(Op::Fill))
@@ -18,7 +29,8 @@ static bool isCandidate(const Node &N) {
   if (!N.is(Op::Loop) || N.detail<LoopKind>() == LoopKind::Unrolled)
     return false;
   const Node &Test = LoopParts(N).Condition;
-  if (!Test.is(Op::Binary) || !isComparison(Test.op()))
+  if (!Test.is(Op::Binary) || !isComparison(Test.op()) ||
+      alwaysMeetsBarrier(LoopParts(N).Body))
     return false;
   return llvm::none_of(Test.children(), [](const Node &Side) {
     return Side.is(Op::Constant) &&
@@ -83,12 +95,7 @@ static bool isCertainToFollow(const Node &Site, const Node &Later) {
   const Node *Loop = Region.parent();
   const bool IsLoopTest = Loop && Loop->is(Op::Loop) && Region.position() == 1;
   return (IsLoopTest ? regionOf(*Loop) : Region).contains(Site) &&
-         (&Later < &Site || std::none_of(
-                                &Site, &Later,
-                                [](const Node &N) {
-                                  return N.is(Op::Return) ||
-                                         N.is(Op::Continue) || N.is(Op::Break);
-                                }));
+         (&Later < &Site || std::none_of(&Site, &Later, isJump));
 }
 
 std::optional<CountText> SweepFinder::spell(Tracer &Run, const Sweep &S,

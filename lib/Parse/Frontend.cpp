@@ -106,6 +106,8 @@ Frontend::create(const CompileJob &Job,
   Compiler.setVirtualFileSystem(FileSystem);
   Compiler.createDiagnostics(&Run->Log, /*ShouldOwnClient=*/false);
   Compiler.getDiagnostics().setFatalsAsError(true);
+  // Unlike -Wno-everything, this spares Sema the flow graph of each function.
+  Compiler.getDiagnostics().setIgnoreAllWarnings(true);
   if (!Compiler.createTarget() ||
       !Run->Action->BeginSourceFile(Compiler,
                                     Compiler.getFrontendOpts().Inputs.front()))
