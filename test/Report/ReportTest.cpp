@@ -77,7 +77,7 @@ TEST_F(ReportTest, JsonHasEveryDocumentedField) {
               "edits": [{"file": "a.cu", "offset": 9, "length": 11,
                          "replacement": "();\r\nint width"}]}}],
     "fixed": [{"check": "kerf-test", "description": "mend it", "safe": true,
-               "assumptions": [],
+               "assumptions": [], "evidence": [],
                "location": {"file": "b.cu", "line": 2, "column": 1,
                             "end_line": 2, "end_column": 2}}],
     "analyzed_files": 2,
