@@ -2,7 +2,11 @@
 // plain.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
+#include "aosoa/allocate.hpp"
 #include "aosoa/array.hpp"
+#include "aosoa/convert.hpp"
 #include "aosoa/copy.hpp"
 #include "aosoa/for_each.hpp"
 #include "aosoa/vector.hpp"
@@ -12,3 +16,5 @@
 #include "aosoa/copy.cuh"
 #include "cuda.hpp"
 #endif
+
+#include "detail/restore_macros.hpp"

@@ -2,9 +2,11 @@
 // build it; under nvcc, aosoa.hpp includes it.
 #pragma once
 
-#include "aosoa/segments.hpp"
+#include "detail/hide_macros.hpp"
+
+#include "aosoa/convert.hpp"
+#include "aosoa/cuda_memory.hpp"
 #include "aosoa/vector.hpp"
-#include "detail/cuda_api.hpp"
 
 namespace kerf {
 
@@ -22,25 +24,29 @@ void transfer_n(gpu where, In in, std::size_t n, view<T, Lanes> out) {
   static_assert(std::is_convertible_v<In, view<const T, Lanes>>,
                 "kerf: a transfer keeps the layout; kerf::copy_n converts");
   detail::check_count(n, out.max_size(), "too many elements to transfer");
-  detail::for_each_segment<T, Lanes>(in, n, out, [&](detail::segment part) {
-    detail::check(part.rows == 1
-                      ? cudaMemcpyAsync(part.to, part.from, part.bytes,
-                                        cudaMemcpyDefault, where.stream)
-                      : cudaMemcpy2DAsync(part.to, part.pitch, part.from,
-                                          part.pitch, part.bytes, part.rows,
-                                          cudaMemcpyDefault, where.stream),
-                  "transfer elements");
-  });
+  detail::check(detail::mover(cudaMemcpyDefault, where.stream)
+                    .move(out, view<const T, Lanes>(in), n),
+                "transfer elements");
+}
+
+/// Stands for thrust::copy between the host and the device: it takes views and
+/// plain pointers of any memory, and waits.
+template <class In, class Out> Out transfer_range(In first, In last, Out out) {
+  detail::check(detail::mover(cudaMemcpyDefault)
+                    .move(out, first, static_cast<std::size_t>(last - first)),
+                "transfer elements");
+  detail::check(cudaStreamSynchronize(gpu().stream), "transfer elements");
+  return out + (last - first);
 }
 
 template <> struct detail::courier<device_memory> {
   template <class In, class Out>
   static void copy(In in, std::size_t n, Out out) {
-    if (n == 0)
-      return;
-    kerf::transfer_n(gpu(), in, n, out);
-    check(cudaStreamSynchronize(gpu().stream), "transfer elements");
+    if (n != 0)
+      kerf::transfer_range(in, in + n, out);
   }
 };
 
 } // namespace kerf
+
+#include "detail/restore_macros.hpp"

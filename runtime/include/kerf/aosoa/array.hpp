@@ -3,22 +3,27 @@
 
 #include "view.hpp"
 
+#include <initializer_list>
+
 namespace kerf {
 namespace detail {
+
+struct unset {};
 
 template <class T, std::size_t N, std::size_t Lanes,
           bool = std::is_trivially_default_constructible_v<T>>
 struct array_storage {
+  array_storage() = default;
+  KERF_DETAIL_HD explicit array_storage(unset) {}
+
   alignas(T) unsigned char bytes[view<T, Lanes>::bytes_for(N)];
 };
 
 template <class T, std::size_t N, std::size_t Lanes>
 struct array_storage<T, N, Lanes, false> : array_storage<T, N, Lanes, true> {
-  KERF_DETAIL_ANY_SIDE
+  KERF_DETAIL_HD explicit array_storage(unset) {}
   KERF_DETAIL_HD array_storage() {
-    const view<T, Lanes> first(this->bytes, N);
-    for (std::size_t i = 0; i < N; ++i)
-      first[i] = T();
+    construct_n(view<T, Lanes>(this->bytes, N), N);
   }
 };
 
@@ -36,7 +41,20 @@ public:
   using reference = typename iterator::reference;
   using const_reference = typename const_iterator::reference;
 
+  array() = default;
+
+  /// As in an array, the elements that get no value start as `T()`.
+  KERF_DETAIL_HD array(std::initializer_list<T> values)
+      : storage_(detail::unset()) {
+    const iterator first = data();
+    size_type given = 0;
+    for (const T &value : values)
+      first[given++] = value;
+    detail::construct_n(first + given, N - given);
+  }
+
   KERF_DETAIL_HD static constexpr size_type size() { return N; }
+  KERF_DETAIL_HD static constexpr bool empty() { return N == 0; }
 
   KERF_DETAIL_INLINE iterator data() { return {storage_.bytes, N}; }
   KERF_DETAIL_INLINE const_iterator data() const { return {storage_.bytes, N}; }
@@ -45,8 +63,31 @@ public:
   KERF_DETAIL_INLINE iterator end() { return data() + N; }
   KERF_DETAIL_INLINE const_iterator end() const { return data() + N; }
 
+  KERF_DETAIL_INLINE const_iterator cbegin() const { return begin(); }
+  KERF_DETAIL_INLINE const_iterator cend() const { return end(); }
+  auto rbegin() { return std::make_reverse_iterator(end()); }
+  auto rbegin() const { return std::make_reverse_iterator(end()); }
+  auto rend() { return std::make_reverse_iterator(begin()); }
+  auto rend() const { return std::make_reverse_iterator(begin()); }
+
   KERF_DETAIL_INLINE operator iterator() { return data(); }
   KERF_DETAIL_INLINE operator const_iterator() const { return data(); }
+
+  reference at(size_type i) { return data()[detail::checked_index(i, N)]; }
+  const_reference at(size_type i) const {
+    return data()[detail::checked_index(i, N)];
+  }
+  KERF_DETAIL_INLINE reference front() { return data()[0]; }
+  KERF_DETAIL_INLINE const_reference front() const { return data()[0]; }
+  KERF_DETAIL_INLINE reference back() { return data()[N - 1]; }
+  KERF_DETAIL_INLINE const_reference back() const { return data()[N - 1]; }
+
+  KERF_DETAIL_HD void fill(const T &value) {
+    for (size_type i = 0; i < N; ++i)
+      data()[i] = value;
+  }
+
+  void swap(array &other) { std::swap(storage_, other.storage_); }
 
   template <class Index, detail::if_index<Index> = 0>
   KERF_DETAIL_INLINE reference operator[](Index i) {

@@ -124,9 +124,11 @@ template <> struct converter<gpu> {
     check_count(n, out.max_size(), "too many elements to copy");
     if (n == 0)
       return;
-    if constexpr (From == aos && To == aos)
-      check(cudaMemcpyAsync(out.buffer(), in.buffer(), n * sizeof(T),
-                            cudaMemcpyDefault, where.stream),
+    if constexpr (!has_blocks<decltype(in)> || !has_blocks<decltype(out)>)
+      elementwise_converter::copy(where, in, n, out);
+    else if constexpr (From == aos && To == aos)
+      check(::cudaMemcpyAsync(out.buffer(), in.buffer(), n * sizeof(T),
+                              cudaMemcpyDefault, where.stream),
             "copy elements");
     else if constexpr (From == aos && fits_tile<T>)
       launch(split_kernel<T, To>, shape<T>(n), where,

@@ -34,13 +34,24 @@ template <class T, std::size_t Lanes, bool OtherIsSource> struct copy_body {
   }
 };
 
+template <class T, std::size_t From, std::size_t To> struct copy_task {
+  view<const T, From> in;
+  view<T, To> out;
+
+  KERF_DETAIL_INLINE void operator()(std::size_t i) const {
+    copy_element<T>(access::location(in + i), access::location(out + i));
+  }
+};
+
 /// The loop follows the side with more lanes, where it can be vectorised.
 struct elementwise_converter {
   template <class Where, class T, std::size_t From, std::size_t To>
   static void copy(const Where &where, view<const T, From> in, std::size_t n,
                    view<T, To> out) {
     using shape = default_shape<Where>;
-    if constexpr (From > To)
+    if constexpr (!has_blocks<decltype(in)> || !has_blocks<decltype(out)>)
+      back_end<Where>::run(where, n, copy_task<T, From, To>{in, out});
+    else if constexpr (From > To)
       run_loop<shape>(where, in, n,
                       copy_body<T, To, false>{access::location(out)});
     else
@@ -53,7 +64,7 @@ struct elementwise_converter {
 template <class Where> struct converter : elementwise_converter {};
 
 template <class T, std::size_t Lanes>
-view<const T, Lanes> as_const_view(view<T, Lanes> first) {
+KERF_DETAIL_INLINE view<const T, Lanes> as_const_view(view<T, Lanes> first) {
   return first;
 }
 

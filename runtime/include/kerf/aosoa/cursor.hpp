@@ -28,13 +28,13 @@ public:
   using difference_type = std::ptrdiff_t;
   using value_type = std::remove_const_t<T>;
   using reference = Reference;
-  using pointer = Derived;
+  using pointer = arrow<Reference>;
 
   KERF_DETAIL_INLINE reference operator*() const {
     return access::make<reference>(kerf_location_);
   }
 
-  KERF_DETAIL_INLINE arrow<reference> operator->() const { return {**this}; }
+  KERF_DETAIL_INLINE pointer operator->() const { return {**this}; }
 
   template <class Index, if_index<Index> = 0>
   KERF_DETAIL_INLINE reference operator[](Index i) const {

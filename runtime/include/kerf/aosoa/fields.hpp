@@ -11,12 +11,28 @@
 /// the struct's namespace or the global one:
 ///
 ///     KERF_FIELDS(Particle, position, velocity, mass);
-///
-/// The function that it defines is never called. Its return type holds the
-/// types and offsets of the fields, and a struct of proxies with their names.
-/// Its structured binding compiles only if the count of fields is right.
 #define KERF_FIELDS(type, ...)                                                 \
+  extern "C++" template <class KerfBinder>                                     \
+  KERF_DETAIL_DESCRIBE(type, __VA_ARGS__)                                      \
+  extern "C++" {                                                               \
+    static_assert(::kerf::detail::checked_fields<type>::value);                \
+  }                                                                            \
+  static_assert(true)
+
+/// The same inside the struct, before its member functions. This form also
+/// suits private fields, templates and nested classes.
+#define KERF_FRIEND_FIELDS(type, ...)                                          \
   template <class KerfBinder>                                                  \
+  friend KERF_DETAIL_DESCRIBE(type, __VA_ARGS__) static_assert(true)
+
+/// In a list of fields: an array or a struct that is stored in one piece, so
+/// that it has an address and its member functions.
+#define KERF_WHOLE(name) (MARKED, name)
+
+// This function is never called. Its return type holds the types and offsets of
+// the fields, and a struct of proxies with their names. Its structured binding
+// compiles only if the count of fields is right.
+#define KERF_DETAIL_DESCRIBE(type, ...)                                        \
   KERF_DETAIL_HD auto kerf_fields(::kerf::detail::tag<type>, KerfBinder,       \
                                   type *kerf_object) {                         \
     using kerf_type = type;                                                    \
@@ -25,19 +41,25 @@
     struct kerf_members {                                                      \
       KERF_DETAIL_EACH(KERF_DETAIL_MEMBER, KERF_DETAIL_NOTHING, __VA_ARGS__)   \
     };                                                                         \
-    return ::kerf::detail::description<                                        \
-        kerf_members, KERF_DETAIL_EACH(KERF_DETAIL_FIELD, KERF_DETAIL_COMMA,   \
-                                       __VA_ARGS__)>();                        \
-  }                                                                            \
-  static_assert(::kerf::detail::checked_fields<type>::value)
+    KERF_DETAIL_BEGIN_OFFSETS                                                  \
+    using kerf_description = ::kerf::detail::description<                      \
+        kerf_members,                                                          \
+        KERF_DETAIL_EACH(KERF_DETAIL_FIELD, KERF_DETAIL_COMMA, __VA_ARGS__)>;  \
+    KERF_DETAIL_END_OFFSETS                                                    \
+    return kerf_description();                                                 \
+  }
 
-#define KERF_DETAIL_BINDING(name) kerf_field_##name
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define KERF_DETAIL_MEMBER(name)                                               \
-  typename KerfBinder::template proxy<decltype(kerf_type::name)> name;
-// NOLINTEND(bugprone-macro-parentheses)
-#define KERF_DETAIL_FIELD(name)                                                \
-  ::kerf::detail::field<decltype(kerf_type::name), offsetof(kerf_type, name)>
+#define KERF_DETAIL_BINDING(item)                                              \
+  KERF_DETAIL_PASTE(kerf_field_, KERF_DETAIL_NAME(item))
+#define KERF_DETAIL_STORED(item)                                               \
+  ::kerf::detail::stored_t<decltype(kerf_type::KERF_DETAIL_NAME(item)),        \
+                           KERF_DETAIL_IS_MARKED(item)>
+#define KERF_DETAIL_MEMBER(item)                                               \
+  typename KerfBinder::template proxy<KERF_DETAIL_STORED(item)>                \
+      KERF_DETAIL_NAME(item);
+#define KERF_DETAIL_FIELD(item)                                                \
+  ::kerf::detail::field<KERF_DETAIL_STORED(item),                              \
+                        offsetof(kerf_type, KERF_DETAIL_NAME(item))>
 
 // Brings the global namespace into the search for a type's declaration.
 struct kerf_detail_global_scope;
@@ -47,6 +69,14 @@ namespace kerf::detail {
 template <class T, class = ::kerf_detail_global_scope> struct tag {
   using type = T;
 };
+
+/// Stands for a field that is not split. No object has this type.
+template <class T> struct whole {
+  T value;
+};
+
+template <class T, bool Whole>
+using stored_t = std::conditional_t<Whole, whole<T>, T>;
 
 template <class T, std::size_t Offset> struct field {
   using type = T;
@@ -94,9 +124,8 @@ template <class T, class = fields_t<T>> struct checked_fields;
 
 template <class T, class... Fields>
 struct checked_fields<T, field_list<Fields...>> : std::true_type {
-  static_assert(std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>,
-                "kerf: the struct must be trivially copyable and of standard "
-                "layout");
+  static_assert(std::is_trivially_copyable_v<T>,
+                "kerf: the struct must be trivially copyable");
   static_assert(in_order(field_list<Fields...>()),
                 "kerf: list each field once, in the order of the struct");
   static_assert(has_fields<T>::value,

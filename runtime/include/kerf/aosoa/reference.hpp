@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cursor.hpp"
+#include "methods.hpp"
 
 #include <utility>
 
@@ -19,9 +20,35 @@ using proxy_t = std::conditional_t<
     std::is_array_v<T>, array_reference<T, Lanes>,
     std::conditional_t<Split, element_reference<T, Lanes>, T &>>;
 
+template <class T, std::size_t Lanes, class = std::remove_const_t<T>>
+struct field_proxy {
+  using type = proxy_t<T, Lanes, has_fields<std::remove_const_t<T>>::value>;
+};
+
+template <class T, std::size_t Lanes, class Field>
+struct field_proxy<T, Lanes, whole<Field>> {
+  using type = copy_const_t<T, Field> &;
+};
+
 template <class T, std::size_t Lanes>
-using field_proxy_t =
-    proxy_t<T, Lanes, has_fields<std::remove_const_t<T>>::value>;
+using field_proxy_t = typename field_proxy<T, Lanes>::type;
+
+/// Whether a pointer or reference to From, in one layout, converts to one to
+/// To.
+template <class From, std::size_t FromLanes, class To, std::size_t ToLanes>
+using if_converts =
+    std::enable_if_t<(std::is_same_v<From, To> ||
+                      std::is_same_v<const From, To>) &&
+                         (FromLanes == ToLanes || ToLanes == any_lanes),
+                     int>;
+
+template <std::size_t To, std::size_t From>
+KERF_DETAIL_INLINE location<To> converted(location<From> at) {
+  if constexpr (To == From)
+    return at;
+  else
+    return at.loosened();
+}
 
 template <class T, std::size_t Lanes> struct binder {
   static_assert(require_fields<T>());
@@ -93,11 +120,15 @@ private:
 };
 
 /// Stands for a T&, with a member of the same name for each of T's fields. It
-/// declares no other plain name, as that could hide a field.
+/// declares no other plain name, as that could hide a field. It has the member
+/// functions that T lists in KERF_METHODS.
 ///
 /// A copy refers to the same element, and an assignment writes to the element.
 template <class T, std::size_t Lanes>
-class element_reference : public detail::members_t<T, Lanes> {
+class element_reference : public detail::members_t<T, Lanes>,
+                          public detail::methods_t<T, Lanes> {
+  static_assert(detail::checked_fields<std::remove_const_t<T>>::value);
+
   using kerf_value = std::remove_const_t<T>;
   template <class Source, int Which>
   using kerf_source =
@@ -106,9 +137,17 @@ class element_reference : public detail::members_t<T, Lanes> {
 public:
   element_reference(const element_reference &) = default;
 
-  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
-  KERF_DETAIL_INLINE element_reference(const element_reference<U, Lanes> &other)
-      : element_reference(detail::access::location(other)) {}
+  template <class U, std::size_t From,
+            detail::if_converts<U, From, T, Lanes> = 0>
+  KERF_DETAIL_INLINE element_reference(const element_reference<U, From> &other)
+      : element_reference(
+            detail::converted<Lanes>(detail::access::location(other))) {}
+
+  /// With any_lanes, it also refers to a plain struct.
+  template <std::size_t Own = Lanes,
+            std::enable_if_t<Own == any_lanes, int> = 0>
+  KERF_DETAIL_INLINE element_reference(T &plain)
+      : element_reference(detail::location_of(plain).loosened()) {}
 
   KERF_DETAIL_INLINE operator kerf_value() const {
     detail::uninitialized<kerf_value> copy;
@@ -125,6 +164,13 @@ public:
   KERF_DETAIL_INLINE const element_reference &
   operator=(const kerf_source<element_reference, 1> &other) const {
     // Through a value, so that no load waits for a store that may alias it.
+    return *this = other.operator kerf_value();
+  }
+
+  template <class U, std::size_t From,
+            detail::if_converts<T, aos, std::remove_const_t<U>, aos> = 0>
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(const element_reference<U, From> &other) const {
     return *this = other.operator kerf_value();
   }
 
@@ -156,6 +202,13 @@ KERF_DETAIL_INLINE void swap(element_reference<T, Lanes> a,
   const T saved = a;
   a = b;
   b = saved;
+}
+
+template <class T, std::size_t A, std::size_t B>
+KERF_DETAIL_INLINE void swap(element_reference<T, A> a,
+                             element_reference<T, B> b) {
+  kerf::swap<T, any_lanes>(element_reference<T, any_lanes>(a),
+                           element_reference<T, any_lanes>(b));
 }
 
 template <class T, std::size_t Lanes>

@@ -17,13 +17,13 @@ struct segment {
 
 /// For `length` elements that lie within one block on each side, and the same
 /// lanes of the following `rows - 1` blocks.
-template <class T, std::size_t Lanes, class Emit>
-void emit_lanes(view<const T, Lanes> in, view<T, Lanes> out, std::size_t length,
-                std::size_t rows, const Emit &emit) {
+template <class T, class Emit>
+void emit_lanes(view<const T, any_lanes> in, view<T, any_lanes> out,
+                std::size_t length, std::size_t rows, const Emit &emit) {
   if (length == 0)
     return;
-  const location<Lanes> from = access::location(in);
-  const location<Lanes> to = access::location(out);
+  const location<any_lanes> from = access::location(in);
+  const location<any_lanes> to = access::location(out);
   const std::size_t block_bytes = to.width * sizeof(T);
   if (length == greater(from.width, to.width))
     return emit(segment{from.block, to.block, rows * block_bytes, 1, 0});
@@ -35,31 +35,71 @@ void emit_lanes(view<const T, Lanes> in, view<T, Lanes> out, std::size_t length,
   });
 }
 
-/// Emits segments that cover the n elements and no other. Their number does not
-/// grow with n.
-template <class T, std::size_t Lanes, class Emit>
-void for_each_segment(view<const T, Lanes> in, std::size_t n,
-                      view<T, Lanes> out, const Emit &emit) {
+template <class T, class Emit>
+void emit_elements(view<const T, any_lanes> in, std::size_t n,
+                   view<T, any_lanes> out, const Emit &emit) {
   static_assert(require_fields<T>());
-  if constexpr (Lanes == soa) {
-    emit_lanes(in, out, n, 1, emit);
-  } else {
-    // Once `out` is at the start of a block, each block of it takes a run from
-    // the end of one block of `in`, and another from the start of the next.
-    const auto room = [](auto at) { return Lanes - access::location(at).lane; };
-    const auto emit_blocks = [&](std::size_t length, std::size_t rows) {
-      if (length == 0 || rows == 0)
-        return;
-      const std::size_t first = lesser(length, room(in));
-      emit_lanes(in, out, first, rows, emit);
-      emit_lanes(in + first, out + first, length - first, rows, emit);
-      in += length * rows;
-      out += length * rows;
-      n -= length * rows;
+  if (access::location(out).lane_mask() == SIZE_MAX)
+    return emit_lanes(in, out, n, 1, emit);
+  // Once `out` is at the start of a block, each block of it takes a run from
+  // the end of one block of `in`, and another from the start of the next.
+  const std::size_t lanes = access::location(out).width;
+  const auto room = [&](auto at) { return lanes - access::location(at).lane; };
+  const auto emit_blocks = [&](std::size_t length, std::size_t rows) {
+    if (length == 0 || rows == 0)
+      return;
+    const std::size_t first = lesser(length, room(in));
+    emit_lanes(in, out, first, rows, emit);
+    emit_lanes(in + first, out + first, length - first, rows, emit);
+    in += length * rows;
+    out += length * rows;
+    n -= length * rows;
+  };
+  emit_blocks(lesser(n, room(out) % lanes), 1);
+  emit_blocks(lanes, n / lanes);
+  emit_blocks(n, 1);
+}
+
+/// Whether segments can carry elements from the one to the other.
+template <class T, std::size_t From, std::size_t To>
+bool in_step(view<const T, From> in, view<T, To> out) {
+  const location<From> from = access::location(in);
+  const location<To> to = access::location(out);
+  if constexpr (row_length<From> == 0 && row_length<To> == 0)
+    return from.lane_mask() == to.lane_mask();
+  else if constexpr (From == To)
+    return from.lane % row_length<To> == to.lane % row_length<To>;
+  else
+    return false;
+}
+
+/// Emits segments that cover the n elements and no other. Their number does not
+/// grow with n. The two sides must be in_step().
+template <class T, std::size_t From, std::size_t To, class Emit>
+void for_each_segment(view<const T, From> in, std::size_t n, view<T, To> out,
+                      const Emit &emit) {
+  if constexpr (row_length<From> == 0 && row_length<To> == 0) {
+    emit_elements<T>(in, n, out, emit);
+  } else if constexpr (From == To) {
+    constexpr std::size_t length = row_length<To>;
+    using row = T[length];
+    const auto emit_number = [&] {
+      emit(segment{&*in++, &*out++, sizeof(T), 1, 0});
+      --n;
     };
-    emit_blocks(lesser(n, room(out) % Lanes), 1);
-    emit_blocks(Lanes, n / Lanes);
-    emit_blocks(n, 1);
+    while (n != 0 && access::location(out).lane % length != 0)
+      emit_number();
+    const auto rows = [](auto at) {
+      return access::location(at).template row<row>().loosened();
+    };
+    emit_elements<row>(access::make<view<const row, any_lanes>>(rows(in)),
+                       n / length,
+                       access::make<view<row, any_lanes>>(rows(out)), emit);
+    in += n - n % length;
+    out += n - n % length;
+    n %= length;
+    while (n != 0)
+      emit_number();
   }
 }
 

@@ -16,6 +16,35 @@ namespace detail {
 /// waits. Each such memory specialises it.
 template <class Memory> struct courier;
 
+/// An element in such a memory, which the host reads or writes as a whole.
+template <class T, std::size_t Lanes, class Memory> class remote_reference {
+  using value_type = std::remove_const_t<T>;
+
+public:
+  explicit remote_reference(view<T, Lanes> at) : at_(at) {}
+  remote_reference(const remote_reference &) = default;
+
+  operator value_type() const {
+    uninitialized<value_type> copy;
+    courier<Memory>::copy(at_, 1, as_view(__builtin_addressof(copy.value)));
+    return copy.value;
+  }
+
+  const remote_reference &operator=(const value_type &value) const {
+    courier<Memory>::copy(as_view(__builtin_addressof(value)), 1, at_);
+    return *this;
+  }
+
+  const remote_reference &operator=(const remote_reference &other) const {
+    return *this = other.operator value_type();
+  }
+
+  view<T, Lanes> operator&() const { return at_; }
+
+private:
+  view<T, Lanes> at_;
+};
+
 } // namespace detail
 
 /// A std::vector in this layout and memory. Its iterators are views. Whatever
@@ -28,6 +57,11 @@ template <class T, std::size_t Lanes, class Memory = host_memory> class vector {
   using if_iterator =
       typename std::iterator_traits<Iterator>::iterator_category;
   using staging = vector<T, Lanes, host_memory>;
+  template <class Element>
+  using reference_to =
+      std::conditional_t<Memory::host_accessible,
+                         typename view<Element, Lanes>::reference,
+                         detail::remote_reference<Element, Lanes, Memory>>;
 
 public:
   using value_type = T;
@@ -37,8 +71,10 @@ public:
   using const_iterator = view<const T, Lanes>;
   using pointer = iterator;
   using const_pointer = const_iterator;
-  using reference = typename iterator::reference;
-  using const_reference = typename const_iterator::reference;
+  using reverse_iterator = std::reverse_iterator<iterator>;
+  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+  using reference = reference_to<T>;
+  using const_reference = reference_to<const T>;
 
   vector() = default;
   explicit vector(size_type n) { resize(n); }
@@ -46,10 +82,15 @@ public:
   vector(std::initializer_list<T> values)
       : vector(values.begin(), values.end()) {}
 
-  /// From a range that the host can read.
+  /// From a range that the host can read, or from views of any memory if this
+  /// vector is on the device.
   template <class Iterator, class Category = if_iterator<Iterator>>
   vector(Iterator first, Iterator last) {
-    if constexpr (!Memory::host_accessible) {
+    if constexpr (!Memory::host_accessible && detail::is_view<Iterator>) {
+      reserve(static_cast<size_type>(last - first));
+      size_ = static_cast<size_type>(last - first);
+      copy<Memory>(first, size_, begin());
+    } else if constexpr (!Memory::host_accessible) {
       copy_from(staging(first, last));
     } else {
       if constexpr (std::is_base_of_v<std::forward_iterator_tag, Category>)
@@ -62,7 +103,12 @@ public:
   vector(const vector &other) { copy_from(other); }
   vector(vector &&other) noexcept { swap(other); }
 
-  /// From another layout, another memory, or both.
+  template <class OtherMemory>
+  vector(const vector<T, Lanes, OtherMemory> &other) {
+    copy_from(other);
+  }
+
+  /// From another layout, in this memory or another.
   template <std::size_t OtherLanes, class OtherMemory>
   explicit vector(const vector<T, OtherLanes, OtherMemory> &other) {
     copy_from(other);
@@ -85,6 +131,13 @@ public:
     return *this;
   }
 
+  void assign(size_type n, const T &value) { copy_from(vector(n, value)); }
+  void assign(std::initializer_list<T> values) { copy_from(vector(values)); }
+  template <class Iterator, class = if_iterator<Iterator>>
+  void assign(Iterator first, Iterator last) {
+    copy_from(vector(first, last));
+  }
+
   bool empty() const noexcept { return size_ == 0; }
   size_type size() const noexcept { return size_; }
   size_type capacity() const noexcept { return capacity_; }
@@ -101,8 +154,23 @@ public:
   const_iterator end() const noexcept { return data() + size_; }
   const_iterator cend() const noexcept { return end(); }
 
-  reference operator[](size_type i) { return on_host(data())[i]; }
-  const_reference operator[](size_type i) const { return on_host(data())[i]; }
+  reverse_iterator rbegin() noexcept { return reverse_iterator(end()); }
+  const_reverse_iterator rbegin() const noexcept { return crbegin(); }
+  const_reverse_iterator crbegin() const noexcept {
+    return const_reverse_iterator(end());
+  }
+  reverse_iterator rend() noexcept { return reverse_iterator(begin()); }
+  const_reverse_iterator rend() const noexcept { return crend(); }
+  const_reverse_iterator crend() const noexcept {
+    return const_reverse_iterator(begin());
+  }
+
+  reference operator[](size_type i) { return element(data() + i); }
+  const_reference operator[](size_type i) const { return element(data() + i); }
+  reference at(size_type i) { return (*this)[detail::checked_index(i, size_)]; }
+  const_reference at(size_type i) const {
+    return (*this)[detail::checked_index(i, size_)];
+  }
   reference front() { return (*this)[0]; }
   const_reference front() const { return (*this)[0]; }
   reference back() { return (*this)[size_ - 1]; }
@@ -113,17 +181,65 @@ public:
       reallocate(n, size_);
   }
 
-  void resize(size_type n) { resize(n, T()); }
+  void shrink_to_fit() {
+    if (capacity_ > detail::padded_count<Lanes>(size_))
+      vector(*this).swap(*this);
+  }
 
-  void resize(size_type n, const T &value) {
-    if (n > capacity_)
-      reallocate(std::max(n, std::min(2 * size_, max_size())), size_);
+  void resize(size_type n) {
+    if constexpr (Memory::host_accessible) {
+      grow_to(n);
+      if (n > size_)
+        detail::construct_n(end(), n - size_);
+      size_ = n;
+    } else {
+      resize(n, T());
+    }
+  }
+
+  /// The value is taken as a copy, since in rows it may be one of the elements.
+  void resize(size_type n, T value) {
+    grow_to(n);
     if (n > size_)
       fill(end(), n - size_, value);
     size_ = n;
   }
 
   void push_back(const T &value) { resize(size_ + 1, value); }
+
+  template <class... Arguments>
+  reference emplace_back(Arguments &&...arguments) {
+    push_back(T(std::forward<Arguments>(arguments)...));
+    return back();
+  }
+
+  template <class... Arguments>
+  iterator emplace(const_iterator position, Arguments &&...arguments) {
+    return insert(position, T(std::forward<Arguments>(arguments)...));
+  }
+
+  iterator insert(const_iterator position, const T &value) {
+    return insert(position, 1, value);
+  }
+
+  iterator insert(const_iterator position, size_type n, T value) {
+    const iterator gap = open_gap(position, n);
+    fill(gap, n, value);
+    return gap;
+  }
+
+  iterator insert(const_iterator position, std::initializer_list<T> values) {
+    return insert(position, values.begin(), values.end());
+  }
+
+  template <class Iterator, class = if_iterator<Iterator>>
+  iterator insert(const_iterator position, Iterator first, Iterator last) {
+    const vector values(first, last);
+    const iterator gap = open_gap(position, values.size());
+    copy<Memory>(values.begin(), values.size(), gap);
+    return gap;
+  }
+
   void pop_back() noexcept { --size_; }
   void clear() noexcept { size_ = 0; }
 
@@ -146,12 +262,41 @@ public:
 
   friend void swap(vector &a, vector &b) noexcept { a.swap(b); }
 
+  friend bool operator==(const vector &a, const vector &b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const T &x, const T &y) { return x == y; });
+  }
+  friend bool operator!=(const vector &a, const vector &b) { return !(a == b); }
+
 private:
   template <class View> static View on_host(View elements) {
     static_assert(Memory::host_accessible,
                   "kerf: the host cannot touch this memory; assign the vector "
                   "to a host_vector first");
     return elements;
+  }
+
+  template <class Element>
+  static reference_to<Element> element(view<Element, Lanes> at) {
+    if constexpr (Memory::host_accessible)
+      return *at;
+    else
+      return reference_to<Element>(at);
+  }
+
+  void grow_to(size_type n) {
+    if (n > capacity_)
+      reallocate(std::max(n, std::min(2 * size_, max_size())), size_);
+  }
+
+  iterator open_gap(const_iterator position, size_type n) {
+    const difference_type index = position - cbegin();
+    detail::check_count(n, max_size(), "too many elements for a vector");
+    grow_to(size_ + n);
+    const iterator gap = on_host(data()) + index;
+    std::copy_backward(gap, end(), end() + n);
+    size_ += n;
+    return gap;
   }
 
   /// Moves the first `kept` elements to a new buffer, and drops the rest.

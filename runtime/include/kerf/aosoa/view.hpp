@@ -38,7 +38,8 @@ private:
 };
 
 /// Acts as a T* into an array of this layout. It owns nothing, and is passed by
-/// value, to kernels too. T is a struct with KERF_FIELDS, or an array.
+/// value, to kernels too. T is a struct with KERF_FIELDS, an array, or
+/// a number in rows.
 template <class T, std::size_t Lanes>
 class view
     : public detail::cursor<view<T, Lanes>, T,
@@ -70,14 +71,15 @@ public:
       : view(detail::location<Lanes>::of(buffer, n)) {}
 
   /// A plain array is one of a single lane.
-  template <class U, class = std::enable_if_t<Lanes == aos &&
-                                              (std::is_same_v<U, T> ||
-                                               std::is_same_v<const U, T>)>>
+  template <class U, class = std::enable_if_t<
+                         (Lanes == aos || Lanes == any_lanes) &&
+                         (std::is_same_v<U, T> || std::is_same_v<const U, T>)>>
   KERF_DETAIL_INLINE view(U *first) : view(first, 0) {}
 
-  template <class U, class = std::enable_if_t<std::is_same_v<const U, T>>>
-  KERF_DETAIL_INLINE view(const view<U, Lanes> &other)
-      : view(detail::access::location(other)) {}
+  template <class U, std::size_t From,
+            detail::if_converts<U, From, T, Lanes> = 0>
+  KERF_DETAIL_INLINE view(const view<U, From> &other)
+      : view(detail::converted<Lanes>(detail::access::location(other))) {}
 
   KERF_DETAIL_INLINE explicit operator bool() const {
     return buffer() != nullptr;
@@ -106,10 +108,32 @@ private:
 namespace detail {
 
 /// Lets an algorithm take a plain pointer wherever it takes a view.
-template <class T> view<T, aos> as_view(T *first) { return first; }
-template <class T, std::size_t Lanes>
-view<T, Lanes> as_view(view<T, Lanes> first) {
+template <class T> KERF_DETAIL_INLINE view<T, aos> as_view(T *first) {
   return first;
+}
+template <class T, std::size_t Lanes>
+KERF_DETAIL_INLINE view<T, Lanes> as_view(view<T, Lanes> first) {
+  return first;
+}
+
+template <class> inline constexpr bool is_view = false;
+template <class T, std::size_t Lanes>
+inline constexpr bool is_view<view<T, Lanes>> = true;
+
+/// Whether the lanes of a block are neighbouring elements, as loops by block
+/// need.
+template <class View>
+inline constexpr bool has_blocks =
+    View::lanes != any_lanes && row_length<View::lanes> == 0;
+
+/// Starts the life of n elements as `T()`, each by a call of its own.
+KERF_DETAIL_ANY_SIDE
+template <class T, std::size_t Lanes>
+KERF_DETAIL_HD void construct_n(view<T, Lanes> first, std::size_t n) {
+  for (std::size_t i = 0; i < n; ++i) {
+    const uninitialized<T> fresh{T()};
+    copy_element<T>(location_of(fresh), access::location(first + i));
+  }
 }
 
 } // namespace detail

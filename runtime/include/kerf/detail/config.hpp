@@ -19,6 +19,22 @@
 #define KERF_DETAIL_ANY_SIDE
 #endif
 
+// Around an offsetof in a struct that mixes public and private fields. Every
+// compiler gives the right offset there, and a warning.
+#ifdef __NVCC__
+#define KERF_DETAIL_BEGIN_OFFSETS                                              \
+  _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 1427")               \
+      KERF_DETAIL_QUIET_HOST
+#define KERF_DETAIL_END_OFFSETS                                                \
+  _Pragma("GCC diagnostic pop") _Pragma("nv_diagnostic pop")
+#else
+#define KERF_DETAIL_BEGIN_OFFSETS KERF_DETAIL_QUIET_HOST
+#define KERF_DETAIL_END_OFFSETS _Pragma("GCC diagnostic pop")
+#endif
+#define KERF_DETAIL_QUIET_HOST                                                 \
+  _Pragma("GCC diagnostic push")                                               \
+      _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
+
 // Marks a loop whose trips are independent. Clang's pragma for this would warn
 // of each loop that it then cannot vectorise.
 #if defined(__CUDA_ARCH__) || defined(__clang__)

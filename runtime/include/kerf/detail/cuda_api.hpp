@@ -57,10 +57,10 @@ struct device_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(cudaMalloc(&memory, bytes), "allocate device memory");
+    detail::check(::cudaMalloc(&memory, bytes), "allocate device memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { cudaFree(memory); }
+  static void deallocate(void *memory) noexcept { ::cudaFree(memory); }
 };
 
 struct pinned_memory {
@@ -68,10 +68,10 @@ struct pinned_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(cudaMallocHost(&memory, bytes), "allocate pinned memory");
+    detail::check(::cudaMallocHost(&memory, bytes), "allocate pinned memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { cudaFreeHost(memory); }
+  static void deallocate(void *memory) noexcept { ::cudaFreeHost(memory); }
 };
 
 struct managed_memory {
@@ -79,11 +79,11 @@ struct managed_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal),
+    detail::check(::cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal),
                   "allocate managed memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { cudaFree(memory); }
+  static void deallocate(void *memory) noexcept { ::cudaFree(memory); }
 };
 
 } // namespace kerf

@@ -47,6 +47,24 @@ inline void check_count(std::size_t count, std::size_t limit,
                             std::to_string(limit));
 }
 
+inline std::size_t checked_index(std::size_t index, std::size_t size) {
+  if (index >= size)
+    throw std::out_of_range("kerf: no element " + std::to_string(index) +
+                            " among " + std::to_string(size));
+  return index;
+}
+
+/// Assigns a trivially copyable T, whatever its value. The two may be the same.
+template <class T> KERF_DETAIL_INLINE void copy_bytes(T *to, const T *from) {
+#ifdef __CUDA_ARCH__
+  // nvcc forgets the alignment in a memcpy, and then moves single bytes.
+  *to = *from;
+#else
+  __builtin_memmove(static_cast<void *>(to), static_cast<const void *>(from),
+                    sizeof(T));
+#endif
+}
+
 /// Room for a trivially copyable T, which need not have a default constructor.
 template <class T> union uninitialized {
   KERF_DETAIL_INLINE uninitialized() {}

@@ -128,8 +128,8 @@ public:
   void check(cudaStream_t stream = nullptr) {
     auto *const slot = handle().refused_size();
     unsigned long long refused = 0;
-    detail::check(cudaMemcpyAsync(&refused, slot, sizeof refused,
-                                  cudaMemcpyDeviceToHost, stream),
+    detail::check(::cudaMemcpyAsync(&refused, slot, sizeof refused,
+                                    cudaMemcpyDeviceToHost, stream),
                   "read the workspace");
     detail::check(cudaStreamSynchronize(stream), "finish a scan");
     if (refused == 0)
@@ -149,7 +149,7 @@ private:
   }
 
   static void clear(void *memory, std::size_t bytes, cudaStream_t stream) {
-    detail::check(cudaMemsetAsync(memory, 0, bytes, stream),
+    detail::check(::cudaMemsetAsync(memory, 0, bytes, stream),
                   "clear the workspace");
     detail::check(cudaStreamSynchronize(stream), "clear the workspace");
   }

@@ -16,11 +16,13 @@ template <class T> struct words {
   unsigned word[count] = {};
 
   words() = default;
-  __device__ explicit words(const T &value) { memcpy(word, &value, sizeof(T)); }
+  __device__ explicit words(const T &value) {
+    ::memcpy(word, &value, sizeof(T));
+  }
 
   __device__ T value() const {
     uninitialized<T> result;
-    memcpy(static_cast<void *>(&result.value), word, sizeof(T));
+    ::memcpy(static_cast<void *>(&result.value), word, sizeof(T));
     return result.value;
   }
 };
