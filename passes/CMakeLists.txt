@@ -20,3 +20,28 @@ kerf_library(kerfChecks
   checks/RuntimeConstant.cpp
   checks/WideLoopBound.cpp
   LINKS kerfRewrites)
+
+kerf_library(kerfLayout CLANG_PCH
+  rewrites/layout/Addresses.cpp
+  rewrites/layout/Audit.cpp
+  rewrites/layout/Call.cpp
+  rewrites/layout/Calls.cpp
+  rewrites/layout/Conversions.cpp
+  rewrites/layout/Copies.cpp
+  rewrites/layout/Counts.cpp
+  rewrites/layout/Declarations.cpp
+  rewrites/layout/Declarators.cpp
+  rewrites/layout/Editor.cpp
+  rewrites/layout/Expressions.cpp
+  rewrites/layout/Layout.cpp
+  rewrites/layout/Library.cpp
+  rewrites/layout/Members.cpp
+  rewrites/layout/Memory.cpp
+  rewrites/layout/Plan.cpp
+  rewrites/layout/Recorder.cpp
+  rewrites/layout/Respell.cpp
+  rewrites/layout/Shapes.cpp
+  rewrites/layout/Solution.cpp
+  rewrites/layout/Structs.cpp
+  rewrites/layout/Subject.cpp
+  LINKS kerfRewrites kerfDriver)

@@ -1,3 +1,3 @@
 kerf_library(kerfDialect
-  Alpaka.cpp Cuda.cpp Dialect.cpp Kokkos.cpp Spelling.cpp Standard.cpp
+  Alpaka.cpp Cuda.cpp Dialect.cpp Kokkos.cpp Spelling.cpp Standard.cpp Storage.cpp
   CLANG_PCH)

@@ -40,8 +40,6 @@ public:
 private:
   llvm::Error parse(llvm::ArrayRef<unsigned> Jobs, const Draft &Files,
                     std::vector<ParsedJob> &Results);
-  llvm::Expected<ParsedJob> receive(const ChildResult &Result);
-  llvm::Expected<Program> link(llvm::ArrayRef<ParsedJob> Jobs) const;
 
   const Build &TheBuild;
   const Project &Tree;

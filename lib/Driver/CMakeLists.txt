@@ -9,8 +9,10 @@ kerf_library(kerfDriver
   Mirror.cpp
   NoLint.cpp
   Parallel.cpp
+  ParsedJobs.cpp
   Progress.cpp
   Ptx.cpp
+  Rewrite.cpp
   Select.cpp
   Spill.cpp
   Verdict.cpp
@@ -21,7 +23,7 @@ kerf_library(kerfDriver
 # A cached summary is only good for the code that made it.
 set(lib ${PROJECT_SOURCE_DIR}/lib)
 file(GLOB summarizers CONFIGURE_DEPENDS
-  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* Analyser.cpp Cache.cpp)
+  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* Cache.cpp ParsedJobs.cpp)
 list(FILTER summarizers EXCLUDE REGEX "/(Link|Program|Resolve)\\.[a-z]+$")
 add_custom_command(OUTPUT SummaryVersion.inc
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=SummaryVersion.inc "-DSOURCES=${summarizers}"

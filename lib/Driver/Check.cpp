@@ -1,55 +1,16 @@
 #include "lib/Driver/Check.h"
 #include "lib/Build/Selection.h"
 #include "lib/Driver/Evidence.h"
+#include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Verdict.h"
 #include "lib/Driver/Weigh.h"
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include <algorithm>
-#include <set>
 
 using namespace llvm;
 
 namespace kerf {
-
-/// The real folder, so that the name compares with the project's root, but the
-/// file's own name, by which the user knows it even if it is a link.
-static std::string nameOf(const CompileJob &Job) {
-  SmallString<128> Name;
-  if (sys::fs::real_path(sys::path::parent_path(Job.File), Name))
-    return Job.File;
-  sys::path::append(Name, sys::path::filename(Job.File));
-  return std::string(Name);
-}
-
-/// Names each file and each error once, however many jobs met it.
-static void addCoverage(Report &Result, const Build &TheBuild,
-                        ArrayRef<ParsedJob> Jobs) {
-  StringSet<> All;
-  StringSet<> Unparsed;
-  std::set<std::tuple<StringRef, unsigned, StringRef>> Contained;
-  for (const auto &[Job, Parsed] : zip_equal(TheBuild.Jobs, Jobs)) {
-    const std::string Name = nameOf(Job);
-    All.insert(Name);
-    if (!Parsed.Summary) {
-      if (Unparsed.insert(Name).second)
-        Result.Unparsed.push_back(
-            {Name,
-             *std::ranges::find_if(Parsed.Problems, &ParseProblem::Fatal)});
-      continue;
-    }
-    // A function's first error stands for the rest.
-    for (const ParseProblem &Problem : Parsed.Problems) {
-      const unsigned Line = Problem.Function.empty() ? Problem.Line : 0;
-      if (Contained.emplace(Problem.File, Line, Problem.Function).second)
-        Result.Contained.push_back(Problem);
-    }
-  }
-  Result.Analysed = All.size() - Unparsed.size();
-}
 
 static bool isIncomplete(const Analysis &Known, const CheckOptions &Options) {
   return !Options.AllowUnparsed &&

@@ -1,4 +1,5 @@
 #include "lib/Driver/FixLoop.h"
+#include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Select.h"
 #include "lib/Edit/Replace.h"
 #include "lib/Edit/Write.h"
@@ -91,18 +92,6 @@ private:
 
 } // namespace
 
-/// Errors are compared by their words, since edits move their places.
-static const ParseProblem *findNewError(const ParsedJob &Before,
-                                        const ParsedJob &After) {
-  std::multiset<std::pair<StringRef, bool>> Known;
-  for (const ParseProblem &Old : Before.Problems)
-    Known.emplace(Old.Message, Old.Fatal);
-  for (const ParseProblem &New : After.Problems)
-    if (!Known.extract({New.Message, New.Fatal}))
-      return &New;
-  return nullptr;
-}
-
 const Refusal *FixLoop::refusalOf(const Finding &Found) const {
   const auto Match = find_if(Refused, [&](const Refusal &Each) {
     return Each.Of.matches(Found, Now.Files);
@@ -171,8 +160,10 @@ Error FixLoop::attempt(const Batch &Fixes) {
     return Known.takeError();
 
   for (unsigned Job : *Jobs) {
-    if (const auto *New = findNewError(Now.Known.Jobs[Job], Known->Jobs[Job])) {
-      narrowDown(Fixes, "the result does not compile: " + New->Message);
+    const std::vector<ParseProblem> New =
+        newErrors(Now.Known.Jobs[Job].Problems, Known->Jobs[Job].Problems);
+    if (!New.empty()) {
+      narrowDown(Fixes, "the result does not compile: " + New.front().Message);
       return Error::success();
     }
   }

@@ -8,11 +8,11 @@ using namespace llvm;
 
 namespace kerf {
 
-static void say(raw_ostream &OS, const Twine &Line) {
+void say(raw_ostream &OS, const Twine &Line) {
   OS << "kerf: " << printable(Line.str()) << '\n';
 }
 
-static std::string counted(size_t Count, StringRef Noun) {
+std::string counted(size_t Count, StringRef Noun) {
   return formatv("{0} {1}{2}", Count == 0 ? "no" : utostr(Count), Noun,
                  Count == 1 ? "" : "s");
 }
@@ -24,8 +24,8 @@ static std::string describe(const ParseProblem &Problem, const Project &Tree) {
                  Problem.Line, Problem.Column, Problem.Message);
 }
 
-static void printContained(raw_ostream &OS, ArrayRef<ParseProblem> Problems,
-                           const Project &Tree) {
+void printContained(raw_ostream &OS, ArrayRef<ParseProblem> Problems,
+                    const Project &Tree) {
   for (const ParseProblem &Problem : Problems) {
     const std::string What = Problem.Function.empty()
                                  ? "a declaration"
@@ -35,22 +35,21 @@ static void printContained(raw_ostream &OS, ArrayRef<ParseProblem> Problems,
   }
 }
 
-static void printUnparsed(raw_ostream &OS, ArrayRef<UnparsedFile> Unparsed,
-                          const Project &Tree, const CheckOptions &Options) {
+void printUnparsed(raw_ostream &OS, ArrayRef<UnparsedFile> Unparsed,
+                   const Project &Tree, bool AllowUnparsed, bool WouldChange) {
   for (const auto &[File, Cause] : Unparsed)
-    say(OS, Twine(Options.AllowUnparsed ? "note" : "error") +
-                ": could not analyse " + Tree.fromCurrentFolder(File) + ": " +
-                describe(Cause, Tree));
+    say(OS, Twine(AllowUnparsed ? "note" : "error") + ": could not analyse " +
+                Tree.fromCurrentFolder(File) + ": " + describe(Cause, Tree));
   if (any_of(Unparsed, [](const UnparsedFile &Each) {
         return StringRef(Each.Cause.Message).contains("file not found");
       }))
     say(OS, "note: if a missing header is generated, build the project first; "
             "otherwise add its folder with --extra-arg=-IFOLDER");
-  if (Unparsed.empty() || Options.AllowUnparsed)
+  if (Unparsed.empty() || AllowUnparsed)
     return;
   say(OS, "note: --exclude=GLOB leaves a file out, and --allow-unparsed goes "
           "on without those that fail");
-  if (Options.Fixes != FixLevel::None)
+  if (WouldChange)
     say(OS, "note: no file was changed, since the analysis is incomplete");
 }
 
@@ -100,7 +99,8 @@ void printVerdict(raw_ostream &OS, const Report &Result,
   if (Selected.OutsideProject != 0)
     say(OS, "note: left out " + counted(Selected.OutsideProject, "finding") +
                 " outside " + Tree.Root + "; --root sets the project's folder");
-  printUnparsed(OS, Result.Unparsed, Tree, Options);
+  printUnparsed(OS, Result.Unparsed, Tree, Options.AllowUnparsed,
+                Options.Fixes != FixLevel::None);
   say(OS, totals(Result, Options));
   if (Result.Unparsed.empty() || Options.AllowUnparsed)
     printNextSteps(OS, Selected);

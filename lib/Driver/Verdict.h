@@ -9,6 +9,16 @@
 
 namespace kerf {
 
+/// Prints a line that begins with kerf's name.
+void say(llvm::raw_ostream &OS, const llvm::Twine &Line);
+/// "no files", "1 file", "2 files".
+std::string counted(size_t Count, llvm::StringRef Noun);
+
+void printContained(llvm::raw_ostream &OS,
+                    llvm::ArrayRef<ParseProblem> Problems, const Project &Tree);
+void printUnparsed(llvm::raw_ostream &OS, llvm::ArrayRef<UnparsedFile> Unparsed,
+                   const Project &Tree, bool AllowUnparsed, bool WouldChange);
+
 void printVerdict(llvm::raw_ostream &OS, const Report &Result,
                   const Selection &Selected, const Project &Tree,
                   const CheckOptions &Options);

@@ -16,6 +16,7 @@ public:
 
   /// 0 for a system header, or for text that is in no file.
   FileId fileOf(clang::FileID File);
+  llvm::ArrayRef<FileSummary> files() const { return Files; }
   /// An empty span at a location in a file.
   Span at(clang::SourceLocation Where);
   /// The text of the tokens, if it is theirs alone; otherwise nothing.

@@ -5,7 +5,9 @@
 
 namespace kerf {
 
-EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files) {
+EncodedSummary
+summarizeJob(const CompileJob &Job, const Overlay &Files,
+             llvm::function_ref<void(const ParsedSide &, Collector &)> Also) {
   Summary Result;
   Probes Read;
   std::vector<ParseProblem> Problems = parseJob(
@@ -15,6 +17,8 @@ EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files) {
         Collector Side(Job, Parsed, Result);
         summarizePreprocessing(Parsed, KnownFiles, Side.Places, Result);
         Side.collect();
+        if (Also)
+          Also(Parsed, Side);
       },
       &Read);
   return {encode(Result), std::move(Problems), std::move(Read)};

@@ -16,7 +16,13 @@ struct EncodedSummary {
   Probes Read;
 };
 
-EncodedSummary summarizeJob(const CompileJob &Job, const Overlay &Files);
+class Collector;
+
+/// \p Also sees each side while its AST lives, with the summary's own names and
+/// numbers of files.
+EncodedSummary summarizeJob(
+    const CompileJob &Job, const Overlay &Files,
+    llvm::function_ref<void(const ParsedSide &, Collector &)> Also = nullptr);
 
 } // namespace kerf
 

@@ -125,8 +125,8 @@ static bool isUnreadDeviceFunction(const Decl *Damaged) {
          llvm::all_of(Body->body(), hasHoles);
 }
 
-static ParseProblem problemAt(const SourceManager &Sources, SourceLocation Loc,
-                              std::string Message) {
+ParseProblem problemAt(const SourceManager &Sources, SourceLocation Loc,
+                       std::string Message) {
   ParseProblem Problem{.Message = std::move(Message)};
   PresumedLoc Place = Sources.getPresumedLoc(Sources.getFileLoc(Loc),
                                              /*UseLineDirectives=*/false);

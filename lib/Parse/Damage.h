@@ -23,6 +23,9 @@ Damage assessDamage(clang::ASTContext &Context,
                     llvm::ArrayRef<ParseError> Errors,
                     llvm::ArrayRef<clang::SourceRange> MacroUses);
 
+ParseProblem problemAt(const clang::SourceManager &Sources,
+                       clang::SourceLocation Loc, std::string Message);
+
 } // namespace kerf
 
 #endif // KERF_LIB_PARSE_DAMAGE_H

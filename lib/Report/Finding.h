@@ -19,6 +19,16 @@ struct Note {
   std::string Message;
 };
 
+/// What a rewrite says about one place.
+struct Remark {
+  FileRange Where;
+  std::string Message;
+  /// What the user can do; may be empty.
+  std::string Advice;
+
+  auto operator<=>(const Remark &) const = default;
+};
+
 struct Finding {
   std::string Check;
   Level Severity = Level::Warning;

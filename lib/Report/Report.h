@@ -44,6 +44,11 @@ struct Report {
 void printText(llvm::raw_ostream &OS, const Report &Result,
                const Project &Tree);
 
+/// Prints why a rewrite was refused, as errors, and then its notes.
+void printRemarks(llvm::raw_ostream &OS, llvm::ArrayRef<Remark> Refusals,
+                  llvm::ArrayRef<Remark> Notes, const Draft &Files,
+                  const Project &Tree);
+
 /// Prints all of \p Result, as docs/output.md describes.
 void printJson(llvm::raw_ostream &OS, const Report &Result,
                const Project &Tree);

@@ -53,6 +53,16 @@ public:
     printNotes(Found.Where, Found.EvidenceNotes);
   }
 
+  void printRefusal(const Remark &Why) {
+    printWithSource(Why.Where, DiagnosticsEngine::Error, Why.Message);
+    if (!Why.Advice.empty())
+      printLine(Why.Where, "note", Why.Advice);
+  }
+
+  void printNote(const Remark &Note) {
+    printLine(Note.Where, "note", Note.Message);
+  }
+
 private:
   void printWithSource(const FileRange &Where, DiagnosticsEngine::Level Kind,
                        StringRef Message) {
@@ -131,6 +141,16 @@ void printText(raw_ostream &OS, const Report &Result, const Project &Tree) {
     Printer.print(Done);
   for (const Finding &Found : Result.Findings)
     Printer.print(Found);
+}
+
+void printRemarks(raw_ostream &OS, ArrayRef<Remark> Refusals,
+                  ArrayRef<Remark> Notes, const Draft &Files,
+                  const Project &Tree) {
+  TextPrinter Printer(OS, Files, Tree);
+  for (const Remark &Why : Refusals)
+    Printer.printRefusal(Why);
+  for (const Remark &Note : Notes)
+    Printer.printNote(Note);
 }
 
 } // namespace kerf

@@ -7,6 +7,25 @@
 
 namespace kerf {
 
+/// \p Wanted, with a number added if the program has that name already.
+std::string freshName(const Workspace &W, const std::string &Wanted);
+
+struct SharedDefinition {
+  /// Whole lines.
+  std::string Text;
+  /// A header that goes with it, in angle brackets; may be empty.
+  std::string Needs;
+  /// For a header of its own, beside the first use.
+  std::string HeaderName;
+  std::vector<Span> Uses;
+  /// The places whose files to try, in order.
+  std::vector<Span> Homes;
+};
+
+/// Puts it in a file that comes before all the uses, or else in a header of its
+/// own. Fails if no file can take it.
+bool defineOnce(const SharedDefinition &Request, FixBuilder &Out);
+
 struct ConstantRequest {
   /// What the name is made from: `tile_size` gives `kTileSize`.
   std::string Stem;
@@ -18,8 +37,7 @@ struct ConstantRequest {
   std::vector<Span> Nearby;
 };
 
-/// Defines it in a file that comes before all the uses, or else in a header of
-/// its own. Yields the name, or nothing if no file can take it.
+/// Yields the name, or nothing if no file can take it.
 std::optional<std::string> defineConstant(const ConstantRequest &Request,
                                           FixBuilder &Out);
 

@@ -11,25 +11,12 @@ using llvm::opt::ArgList;
 
 namespace kerf {
 
-constexpr unsigned DefaultTimeoutSeconds = 300;
-
 constexpr CommandHelp Help = {
     "check", ForCheck, "kerf check [PATH...] [OPTION...] [-- COMPILE COMMAND]",
     "Finds where CUDA, Kokkos and alpaka kernels lose speed, in the\nfiles and "
     "folders that PATH names or else in the whole build.",
     "0 if no warning remains, 1 if some do, 2 if kerf could not do\nthe whole "
     "job."};
-
-static Expected<ChildLimits> readLimits(const ArgList &Args) {
-  Expected<unsigned> Parallel = readParallel(Args);
-  if (!Parallel)
-    return Parallel.takeError();
-  Expected<unsigned> Seconds =
-      readNumber(Args, OPT_Timeout, 0, DefaultTimeoutSeconds);
-  if (!Seconds)
-    return Seconds.takeError();
-  return ChildLimits{*Parallel, std::chrono::seconds(*Seconds)};
-}
 
 static Expected<OutputFormat> readFormat(const ArgList &Args) {
   Expected<bool> AsJson = wantsJson(Args);

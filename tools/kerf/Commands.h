@@ -11,8 +11,12 @@
 namespace kerf {
 
 llvm::Expected<ExitCode> checkCommand(llvm::ArrayRef<const char *> Arguments);
+llvm::Expected<ExitCode> layoutCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> ptxCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> explainCommand(llvm::ArrayRef<const char *> Arguments);
+
+/// Where the runtime's headers are.
+std::string includeFolder();
 
 } // namespace kerf
 

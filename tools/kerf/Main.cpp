@@ -19,6 +19,7 @@ prove. It reads the build that you have, and needs no GPU.
 Commands:
   check      Report the findings in a build, or fix them
   explain    List the checks, or describe one
+  layout     Rewrite an array of structs to AoSoA or SoA
   ptx        Show what kernels were compiled to
   ptx diff   Compare the kernels of two builds
 
@@ -30,11 +31,12 @@ Examples:
   kerf check -p build
   kerf check -p build --fix
   kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
+  kerf layout -p build --type Particle --to aosoa:32
   kerf ptx diff old/app new/app --fail-on=registers,spills
 )";
 
 /// The build folder is laid out like an installed tree.
-static std::string includeFolder() {
+std::string kerf::includeFolder() {
   const std::string Program = sys::fs::getMainExecutable("kerf", nullptr);
   return sys::path::parent_path(sys::path::parent_path(Program)).str() +
          "/include";
@@ -48,6 +50,8 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
   const StringRef Command = Arguments.consume_front();
   if (Command == "check")
     return checkCommand(Arguments);
+  if (Command == "layout")
+    return layoutCommand(Arguments);
   if (Command == "ptx")
     return ptxCommand(Arguments);
   if (Command == "explain")

@@ -90,6 +90,18 @@ Expected<unsigned> readParallel(const ArgList &Args) {
                     hardware_concurrency().compute_thread_count());
 }
 
+Expected<ChildLimits> readLimits(const ArgList &Args) {
+  constexpr unsigned DefaultTimeoutSeconds = 300;
+  Expected<unsigned> Parallel = readParallel(Args);
+  if (!Parallel)
+    return Parallel.takeError();
+  Expected<unsigned> Seconds =
+      readNumber(Args, OPT_Timeout, 0, DefaultTimeoutSeconds);
+  if (!Seconds)
+    return Seconds.takeError();
+  return ChildLimits{*Parallel, std::chrono::seconds(*Seconds)};
+}
+
 Expected<bool> wantsJson(const ArgList &Args) {
   const StringRef Name = Args.getLastArgValue(OPT_Format, "text");
   if (Name != "text" && Name != "json")

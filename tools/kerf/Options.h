@@ -4,6 +4,7 @@
 #define KERF_TOOLS_KERF_OPTIONS_H
 
 #include "lib/Build/LoadBuild.h"
+#include "lib/Driver/Children.h"
 #include "lib/Driver/ExitCode.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
@@ -22,7 +23,8 @@ enum OptionId {
 enum OptionVisibility {
   ForCheck = 1 << 1,
   ForPtx = 1 << 2,
-  ForPtxDiff = 1 << 3
+  ForPtxDiff = 1 << 3,
+  ForLayout = 1 << 4
 };
 
 struct CommandHelp {
@@ -44,6 +46,7 @@ llvm::Expected<ExitCode> runCommand(
 llvm::Expected<unsigned> readNumber(const llvm::opt::ArgList &Args, OptionId Id,
                                     unsigned Least, unsigned Default);
 llvm::Expected<unsigned> readParallel(const llvm::opt::ArgList &Args);
+llvm::Expected<ChildLimits> readLimits(const llvm::opt::ArgList &Args);
 llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
 BuildOptions readBuild(const llvm::opt::ArgList &Args);
 

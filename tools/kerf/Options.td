@@ -6,6 +6,7 @@ class Section<string title> : OptionGroup<NAME>, HelpText<title>;
 def BuildGroup : Section<"Build (by default, the nearest compile_commands.json)">;
 def DifficultGroup : Section<"Difficult builds">;
 def KernelsGroup : Section<"Kernels">;
+def LayoutGroup : Section<"Array and layout">;
 def FindingsGroup : Section<"Findings">;
 def FixesGroup : Section<"Fixes">;
 def GeneralGroup : Section<"General">;
@@ -30,8 +31,9 @@ multiclass Short<string name, string value, OptionGroup group, string help> {
 def ForCheck : OptionVisibility;
 def ForPtx : OptionVisibility;
 def ForPtxDiff : OptionVisibility;
+def ForLayout : OptionVisibility;
 
-let Visibility = [ForCheck, ForPtx, ForPtxDiff] in {
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
@@ -49,8 +51,6 @@ defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
 defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
   "Read device code as for this architecture">;
 
-defm Format : Valued<"format", "text|json", GeneralGroup,
-  "How to print the result (text)">;
 defm Root : Valued<"root", "DIR", GeneralGroup,
   "The project's folder (the git work tree, or '.')">;
 defm Parallel : Short<"j", "N", GeneralGroup,
@@ -61,10 +61,31 @@ def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
   "Name files that fail, but do not exit with 2">;
 }
 
-let Visibility = [ForCheck] in {
+let Visibility = [ForCheck, ForPtx, ForPtxDiff] in
+defm Format : Valued<"format", "text|json", GeneralGroup,
+  "How to print the result (text)">;
+
+let Visibility = [ForCheck, ForLayout] in {
 defm Timeout : Valued<"timeout", "SECONDS", DifficultGroup,
   "Give up on a file after this long (300; 0: never)">;
+def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
+  "Also make the changes that need an assumption">;
+def Diff : Switch<"diff", FixesGroup,
+  "Print the changes as a patch, and write nothing">;
+}
 
+let Visibility = [ForLayout] in {
+defm Type : Valued<"type", "NAME", LayoutGroup,
+  "Convert every array of this struct">;
+defm Array : Valued<"array", "NAME", LayoutGroup,
+  "Convert this array, and what it flows into">;
+defm To : Valued<"to", "aosoa:W|soa|aos", LayoutGroup,
+  "The layout; W is a power of two up to 1024">;
+def ConvertAtBoundaries : Switch<"convert-at-boundaries", LayoutGroup,
+  "Hand a plain copy to calls such as fwrite">;
+}
+
+let Visibility = [ForCheck] in {
 defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
   "Run these checks; a leading '-' leaves one out">;
 def Advice : Switch<"advice", FindingsGroup,
@@ -74,10 +95,6 @@ def Evidence : Switch<"evidence", FindingsGroup,
 
 def Fix : Switch<"fix", FixesGroup,
   "Apply the fixes that are proved safe">;
-def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
-  "With --fix or --diff, apply the other fixes too">;
-def Diff : Switch<"diff", FixesGroup,
-  "Print the fixes as a patch, and write nothing">;
 
 defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
   "Keep what was parsed here (~/.cache/kerf)">;

@@ -132,7 +132,7 @@ def write_struct_program(g, skipped):
 
     arguments = ["--type", g.pick(g.record.name, g.record.type)]
     if g.chance(0.15):
-        arguments += ["--array", g.pick(*g.arrays).identifier]
+        arguments = ["--array", g.pick(*g.arrays).identifier]
     return arguments
 
 

@@ -1,0 +1,279 @@
+#include "lib/Driver/Rewrite.h"
+#include "lib/Driver/ParsedJobs.h"
+#include "lib/Driver/Progress.h"
+#include "lib/Driver/Verdict.h"
+#include "lib/Edit/Diff.h"
+#include "lib/Edit/Write.h"
+#include "lib/Model/Bytes.h"
+#include "clang/Basic/LangStandard.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+class Rewriter {
+public:
+  Rewriter(const RewriteOptions &Options, Rewrite &Pass, Build TheBuild,
+           Project Tree, Spill Store, raw_ostream &Out, raw_ostream &Log)
+      : Options(Options), Pass(Pass), TheBuild(std::move(TheBuild)),
+        Tree(std::move(Tree)), Store(std::move(Store)), Out(Out), Log(Log),
+        Jobs(this->TheBuild.Jobs.size()) {}
+
+  Expected<ExitCode> run();
+
+private:
+  Error survey(ArrayRef<unsigned> Which);
+  Error surveyAll();
+  bool reportCoverage() const;
+  Error verify(const Program &P, const Draft &Changed, RewritePlan &Plan);
+  Remark refusalFor(const ParseProblem &Problem, const Draft &Changed) const;
+  void weighAssumptions(RewritePlan &Plan) const;
+  void printRemarks(const RewritePlan &Plan,
+                    const std::set<Remark> &Notes) const;
+  void printNeeds() const;
+
+  const RewriteOptions &Options;
+  Rewrite &Pass;
+  Build TheBuild;
+  Project Tree;
+  Spill Store;
+  raw_ostream &Out;
+  raw_ostream &Log;
+  std::vector<ParsedJob> Jobs;
+  Draft Files;
+  bool NeedsNewerStandard = false;
+};
+
+} // namespace
+
+Error Rewriter::survey(ArrayRef<unsigned> Which) {
+  Progress Line(Log, "parsing", Which.size());
+  return runInChildren(
+      Which.size(), Options.Limits,
+      [&](unsigned Index) {
+        const EncodedSummary Summary =
+            summarizeJob(TheBuild.Jobs[Which[Index]], {},
+                         [&](const ParsedSide &Side, Collector &Names) {
+                           Pass.survey(Side, Names);
+                         });
+        ByteWriter Survey;
+        Survey(Pass.encodeSurvey());
+        return Survey.Bytes + pack(Summary);
+      },
+      [&](unsigned Index, ChildResult Result) -> Error {
+        const unsigned Job = Which[Index];
+        Line.finished(Tree.fromCurrentFolder(TheBuild.Jobs[Job].File));
+        std::string Survey;
+        if (Result.How == ChildResult::Ending::Finished) {
+          ByteReader In(Result.Output);
+          In(Survey);
+          Result.Output = In.Rest.str();
+        }
+        if (Error Failure =
+                receive(Result, Options.Limits, Store).moveInto(Jobs[Job]))
+          return Failure;
+        return Jobs[Job].Summary ? Pass.receiveSurvey(Job, std::move(Survey))
+                                 : Error::success();
+      });
+}
+
+Error Rewriter::surveyAll() {
+  SmallVector<unsigned> Order = to_vector(seq<unsigned>(Jobs.size()));
+  std::ranges::stable_partition(Order, [&](unsigned Job) {
+    const std::unique_ptr<MemoryBuffer> Text =
+        snapshot(TheBuild.Jobs[Job].File);
+    return Text && Text->getBuffer().contains(Pass.keyword());
+  });
+  if (Error Failure = survey(Order))
+    return Failure;
+  return survey(Pass.jobsToRepeat());
+}
+
+/// Whether the rewrite can go on.
+bool Rewriter::reportCoverage() const {
+  Report Coverage;
+  addCoverage(Coverage, TheBuild, Jobs);
+  printContained(Log, Coverage.Contained, Tree);
+  printUnparsed(Log, Coverage.Unparsed, Tree, Options.AllowUnparsed,
+                /*WouldChange=*/true);
+  return Coverage.Unparsed.empty() || Options.AllowUnparsed;
+}
+
+/// The runtime needs C++17. Yields whether the job had asked for less.
+static bool raiseStandard(CompileJob &Job) {
+  bool Raised = false;
+  for (std::string &Argument : Job.ClangArguments) {
+    StringRef Name = Argument;
+    const clang::LangStandard *Standard =
+        Name.consume_front("-std=")
+            ? clang::LangStandard::getLangStandardForName(Name)
+            : nullptr;
+    if (Standard && Standard->isCPlusPlus() && !Standard->isCPlusPlus17()) {
+      Argument = Standard->isGNUMode() ? "-std=gnu++17" : "-std=c++17";
+      Raised = true;
+    }
+  }
+  return Raised;
+}
+
+Remark Rewriter::refusalFor(const ParseProblem &Problem,
+                            const Draft &Changed) const {
+  SmallString<128> Path;
+  if (sys::fs::real_path(Problem.File, Path))
+    Path = Problem.File;
+  const StringRef Text = Changed.textOf(Path);
+  StringRef Rest = Text;
+  for (unsigned Line = 1; Line < Problem.Line; ++Line)
+    Rest = Rest.split('\n').second;
+  const unsigned Offset =
+      std::min<size_t>(Text.size(), Text.size() - Rest.size() +
+                                        std::max(Problem.Column, 1U) - 1);
+  FileRange Where = Changed.originOf({std::string(Path), Offset, Offset});
+  Where.End = Where.Begin;
+  return {Where, "kerf cannot rewrite this: " + Problem.Message,
+          "spell this use in a plainer way, for example through a local copy "
+          "or an index"};
+}
+
+Error Rewriter::verify(const Program &P, const Draft &Changed,
+                       RewritePlan &Plan) {
+  Overlay Edited;
+  for (const auto &[Path, File] : Changed.changedFiles())
+    Edited[Path] = File.After;
+  std::set<unsigned> Readers;
+  for (const SourceFile &File : P.files())
+    if (Edited.contains(File.Path))
+      Readers.insert(File.Jobs.begin(), File.Jobs.end());
+  const SmallVector<unsigned> Which = to_vector(Readers);
+  for (const unsigned Job : Which)
+    NeedsNewerStandard |= raiseStandard(TheBuild.Jobs[Job]);
+
+  Progress Line(Log, "verifying", Which.size());
+  return runInChildren(
+      Which.size(), Options.Limits,
+      [&](unsigned Index) {
+        std::vector<ParseProblem> Doubts;
+        std::vector<ParseProblem> Errors = parseJob(
+            TheBuild.Jobs[Which[Index]], Edited, [&](const ParsedSide &Side) {
+              append_range(Doubts, Pass.audit(Side));
+            });
+        append_range(Errors, Doubts);
+        return pack({.Problems = std::move(Errors)});
+      },
+      [&](unsigned Index, const ChildResult &Result) -> Error {
+        const std::string &File = TheBuild.Jobs[Which[Index]].File;
+        Line.finished(Tree.fromCurrentFolder(File));
+        Expected<ParsedJob> After = receive(Result, Options.Limits, Store);
+        if (!After)
+          return After.takeError();
+        if (Result.How != ChildResult::Ending::Finished)
+          return createFileError(
+              File, createStringError(After->Problems.front().Message));
+        for (const ParseProblem &New :
+             newErrors(Jobs[Which[Index]].Problems, After->Problems))
+          Plan.Refusals.insert(refusalFor(New, Changed));
+        return Error::success();
+      });
+}
+
+void Rewriter::weighAssumptions(RewritePlan &Plan) const {
+  for (Remark Assumed : Plan.Assumptions) {
+    Assumed.Message =
+        (Options.Unsafe ? "this assumes that "
+                        : "the rewrite would have to assume that ") +
+        Assumed.Message;
+    Assumed.Advice = "if that holds, add --unsafe-fixes";
+    (Options.Unsafe ? Plan.Notes : Plan.Refusals).insert(std::move(Assumed));
+  }
+}
+
+void Rewriter::printRemarks(const RewritePlan &Plan,
+                            const std::set<Remark> &Notes) const {
+  kerf::printRemarks(Options.Diff ? Log : Out, to_vector<0>(Plan.Refusals),
+                     to_vector<0>(Notes), Files, Tree);
+  Out.flush();
+}
+
+void Rewriter::printNeeds() const {
+  std::string Flag;
+  raw_string_ostream Quoted(Flag);
+  sys::printArg(Quoted, "-I" + Options.IncludeFolder, /*Quote=*/false);
+  say(Log, "the build now needs " + Flag +
+               (NeedsNewerStandard ? " and -std=c++17" : ""));
+  say(Log, "in CMake: target_include_directories(TARGET PRIVATE \"" +
+               Options.IncludeFolder + "\")");
+}
+
+Expected<ExitCode> Rewriter::run() {
+  // The program may use the runtime already, before its build knows of it.
+  for (CompileJob &Job : TheBuild.Jobs)
+    if (!Job.ClangArguments.empty())
+      Job.ClangArguments.insert(std::prev(Job.ClangArguments.end()),
+                                "-idirafter" + Options.IncludeFolder);
+  if (Error Failure = surveyAll())
+    return Failure;
+  if (!reportCoverage())
+    return ExitCode::Incomplete;
+  Expected<Program> P = link(TheBuild, Tree, Store, Jobs);
+  if (!P)
+    return P.takeError();
+  for (const SourceFile &File : P->files())
+    if (File.IsInProject && File.Hash != xxh3_64bits(Files.textOf(File.Path)))
+      return changedMeanwhile(File.Path);
+  Expected<RewritePlan> Plan =
+      Pass.plan(*P, Tree, [&](StringRef Path) { return Files.textOf(Path); });
+  if (!Plan)
+    return Plan.takeError();
+  weighAssumptions(*Plan);
+
+  Draft Changed = Files;
+  if (Plan->Refusals.empty()) {
+    if (Error Failure = Files.with(Plan->Change.Edits).moveInto(Changed))
+      return Failure;
+    if (Error Failure = verify(*P, Changed, *Plan))
+      return Failure;
+  }
+  if (!Plan->Refusals.empty()) {
+    printRemarks(*Plan, {});
+    say(Log, "refused at " + counted(Plan->Refusals.size(), "place") +
+                 "; no file was changed");
+    return ExitCode::WarningsRemain;
+  }
+
+  if (Options.Diff)
+    printPatch(Out, Changed, Tree);
+  else if (Error Failure = writeDraft(Changed))
+    return createStringError("no file was changed: " +
+                             toString(std::move(Failure)));
+  printRemarks(*Plan, Plan->Notes);
+  say(Log, Plan->Change.Description +
+               (Options.Diff ? "; the patch changes " : "; changed ") +
+               counted(Changed.changedFiles().size(), "file"));
+  if (Plan->BringsRuntime)
+    printNeeds();
+  return ExitCode::Clean;
+}
+
+Expected<ExitCode> runRewrite(const RewriteOptions &Options, Rewrite &Pass,
+                              raw_ostream &Out, raw_ostream &Log) {
+  Expected<Project> Tree = findProject(Options.Build.Root);
+  if (!Tree)
+    return Tree.takeError();
+  BuildOptions Rooted = Options.Build;
+  Rooted.Root = Tree->Root;
+  Expected<Build> TheBuild = loadBuild(Rooted, Log);
+  if (!TheBuild)
+    return TheBuild.takeError();
+  Expected<Spill> Store = Spill::create();
+  if (!Store)
+    return Store.takeError();
+  return Rewriter(Options, Pass, std::move(*TheBuild), std::move(*Tree),
+                  std::move(*Store), Out, Log)
+      .run();
+}
+
+} // namespace kerf

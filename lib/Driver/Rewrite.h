@@ -1,0 +1,76 @@
+// Runs a rewrite that the user asks for by a command of its own: survey each
+// job, plan over the whole program, parse the result again, and only then
+// write.
+
+#ifndef KERF_LIB_DRIVER_REWRITE_H
+#define KERF_LIB_DRIVER_REWRITE_H
+
+#include "lib/Build/LoadBuild.h"
+#include "lib/Driver/Children.h"
+#include "lib/Driver/ExitCode.h"
+#include "lib/Edit/Project.h"
+#include "lib/Edit/Replace.h"
+#include "lib/Model/Program.h"
+#include "lib/Model/Summarize.h"
+#include "lib/Report/Finding.h"
+#include <set>
+
+namespace kerf {
+
+struct RewritePlan {
+  /// Its description completes "kerf: ", once it is applied.
+  Fix Change;
+  /// With any of these, nothing is changed.
+  std::set<Remark> Refusals;
+  /// Each message completes "this assumes that". They need --unsafe-fixes.
+  std::set<Remark> Assumptions;
+  std::set<Remark> Notes;
+  /// The program did not need the runtime's headers before.
+  bool BringsRuntime = false;
+};
+
+/// The rewrites live above this library, so the tool hands one in.
+class Rewrite {
+public:
+  virtual ~Rewrite() = default;
+
+  /// Sources that hold this word are surveyed first, so that the others can
+  /// profit from what they tell. No result depends on that order.
+  virtual llvm::StringRef keyword() const = 0;
+
+  // In the child that parses a job.
+  virtual void survey(const ParsedSide &Side, Collector &Names) = 0;
+  virtual std::string encodeSurvey() = 0;
+
+  // In the parent. Later children see what these change.
+  virtual llvm::Error receiveSurvey(unsigned Job, std::string Bytes) = 0;
+  /// Once all have been received: the jobs that were surveyed too early.
+  virtual std::vector<unsigned> jobsToRepeat() = 0;
+  /// An error is one of usage.
+  virtual llvm::Expected<RewritePlan>
+  plan(const Program &P, const Project &Tree, TextSource TextOf) = 0;
+
+  /// In the child that parses a rewritten job: what compiles, but has changed
+  /// its meaning.
+  virtual std::vector<ParseProblem> audit(const ParsedSide &Side) const = 0;
+};
+
+struct RewriteOptions {
+  BuildOptions Build;
+  ChildLimits Limits;
+  /// Where the runtime's headers are.
+  std::string IncludeFolder;
+  bool Unsafe = false;
+  /// Print a patch, and write nothing.
+  bool Diff = false;
+  bool AllowUnparsed = false;
+};
+
+/// An error means that no file was changed.
+llvm::Expected<ExitCode> runRewrite(const RewriteOptions &Options,
+                                    Rewrite &Pass, llvm::raw_ostream &Out,
+                                    llvm::raw_ostream &Log);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_REWRITE_H

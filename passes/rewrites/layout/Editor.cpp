@@ -1,0 +1,111 @@
+#include "passes/rewrites/layout/Editor.h"
+
+using namespace llvm;
+
+namespace kerf::layout {
+
+void Editor::remark(const Objection &What) {
+  std::set<Remark> &List = What.Kind == Objection::Refusal ? Plan.Refusals
+                           : What.Kind == Objection::Note  ? Plan.Notes
+                                                           : Plan.Assumptions;
+  const Span Where = What.Where ? What.Where : Span{1, 0, 0};
+  if (What.Kind != Objection::Exported) {
+    List.insert({Source.rangeOf(Where), What.Message, What.Advice});
+    return;
+  }
+  for (const unsigned Job : W.P.file(Where.File).Jobs)
+    if (const std::string &Reason = W.P.unit(Job).OpenBecause; !Reason.empty())
+      List.insert(
+          {Source.rangeOf(Where), What.Message + " (" + Reason + ")", ""});
+}
+
+bool Editor::claim(const Site &Where, StringRef How) {
+  if (!Where.Text || Where.Text.End < Where.Text.Begin) {
+    refuse(Where.Near, "this must change, but a macro puts it together",
+           "write it out without the macro");
+    return false;
+  }
+  if (!W.P.file(Where.Text.File).IsInProject) {
+    refuse(Where.Near,
+           "this must change, but its text lies outside the project",
+           "give a --root that holds it");
+    return false;
+  }
+  if (Where.InMacro)
+    InMacros[{Where.Text, How.str()}].insert(Where.Near.start());
+  Places.insert(Where.InMacro ? Where.Near : Where.Text);
+  return true;
+}
+
+std::string Editor::layoutOf(Id Node) const {
+  return Solved.holds(mixed(Node)) ? "kerf::any_lanes" : Words.Layout;
+}
+
+std::string Editor::filledIn(StringRef Text, Id Node) const {
+  std::string Result;
+  for (const char Next : Text)
+    Result += Next == LayoutMark  ? layoutOf(Node)
+              : Next == LanesMark ? Words.Lanes
+              : Next == RowMark   ? std::to_string(Words.Row)
+                                  : std::string(1, Next);
+  return Result;
+}
+
+void Editor::apply(const Change &What) {
+  const Span Text = What.Where.Text;
+  const std::string Before = filledIn(What.Before, What.When.front().Node);
+  if (!claim(What.Where, Before + What.After))
+    return;
+  if (What.Kind == Change::Wrap) {
+    if (Wrapped.emplace(Text, Before, What.After).second)
+      Wrappers.push_back({Text, Before, What.After});
+    return;
+  }
+  if (Source.hasDirective(Text))
+    refuse(What.Where.Near, "this must change, but a directive stands in it",
+           "move the directive out of the statement");
+  if (Replacements.try_emplace(Text, Before).first->second != Before)
+    refuse(What.Where.Near,
+           "this text has several uses, which need different changes",
+           "give each use a function of its own");
+  Out.replace(Text, Before);
+}
+
+void Editor::checkMacros() {
+  for (const auto &[Edit, Uses] : InMacros)
+    for (const Span Use : W.P.usesOfMacroAround(Edit.first))
+      if (!Uses.contains(Use.start()))
+        refuse(*Uses.begin(),
+               "this macro must change, but not for all its uses",
+               "write this use out, or give it a macro of its own");
+}
+
+void Editor::nestWrappers() {
+  std::ranges::stable_sort(Wrappers, {}, [](const Wrapper &Next) {
+    return Next.Around.End - Next.Around.Begin;
+  });
+  std::map<Span, std::pair<std::string, std::string>> Points;
+  for (const Wrapper &Next : Wrappers) {
+    Points[Next.Around.start()].second.insert(0, Next.Before);
+    Points[Next.Around.end()].first += Next.After;
+  }
+  for (const auto &[Point, Texts] : Points) {
+    const auto &[Closing, Opening] = Texts;
+    // As in `return*p`.
+    const RawToken Previous = Source.before(Point);
+    const bool Touches = !Opening.empty() &&
+                         Previous.is(clang::tok::raw_identifier) &&
+                         Previous.Text.End == Point.Begin;
+    if (!Closing.empty() || !Opening.empty())
+      Out.replace(Point, Closing + (Touches ? " " : "") + Opening);
+  }
+}
+
+RewritePlan Editor::finish(const Twine &Description) && {
+  checkMacros();
+  nestWrappers();
+  Plan.Change = std::move(Out).finish(Description);
+  return std::move(Plan);
+}
+
+} // namespace kerf::layout

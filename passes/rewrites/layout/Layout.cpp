@@ -1,0 +1,248 @@
+#include "passes/rewrites/layout/Layout.h"
+#include "passes/rewrites/layout/Audit.h"
+#include "passes/rewrites/layout/Plan.h"
+#include "passes/rewrites/layout/Structs.h"
+#include "passes/rewrites/layout/Subject.h"
+#include "passes/rewrites/layout/Survey.h"
+
+using namespace llvm;
+
+namespace kerf::layout {
+namespace {
+
+/// What a job says, apart from its facts.
+struct Overview {
+  std::vector<Candidate> Candidates;
+  /// The types that it has arrays of or pointers to.
+  std::vector<Id> Elements;
+  /// The one that its facts are about, and its name.
+  Id Surveyed = 0;
+  std::string Spelling;
+};
+void fields(auto &Io, Is<Overview> auto &V) {
+  Io(V.Candidates, V.Elements, V.Surveyed, V.Spelling);
+}
+
+class LayoutRewrite : public Rewrite {
+public:
+  explicit LayoutRewrite(Request Wanted) : Wanted(std::move(Wanted)) {}
+
+  StringRef keyword() const override {
+    return StringRef(Wanted.Name).substr(Wanted.Name.rfind(':') + 1);
+  }
+  void survey(const ParsedSide &Side, Collector &Names) override;
+  std::string encodeSurvey() override;
+  Error receiveSurvey(unsigned Job, std::string Bytes) override;
+  std::vector<unsigned> jobsToRepeat() override;
+  Expected<RewritePlan> plan(const Program &P, const Project &Tree,
+                             TextSource TextOf) override;
+  std::vector<ParseProblem> audit(const ParsedSide &Side) const override {
+    return findKeptStandIns(Side);
+  }
+
+private:
+  void consider(ArrayRef<Candidate> Candidates);
+
+  const Request Wanted;
+  /// The element type of the best candidate so far.
+  Id Element = 0;
+  bool IsOfParameter = false;
+
+  // In a child.
+  std::vector<std::string> Paths;
+  Overview Own;
+  Facts Found;
+
+  // In the parent.
+  struct Received {
+    std::string Bytes;
+    std::vector<Id> Elements;
+    Id Surveyed = 0;
+  };
+  std::map<unsigned, Received> Jobs;
+};
+
+} // namespace
+
+/// A parameter is meant only if no other array has the name.
+void LayoutRewrite::consider(ArrayRef<Candidate> Candidates) {
+  for (const Candidate &Next : Candidates)
+    if (Next.Matches && (!Element || (IsOfParameter && !Next.IsParameter))) {
+      Element = Next.Element;
+      IsOfParameter = Next.IsParameter;
+    }
+}
+
+void LayoutRewrite::survey(const ParsedSide &Side, Collector &Names) {
+  Subjects Seen = findSubjects(Wanted, Side, Names);
+  if (!Own.Surveyed)
+    consider(Seen.Candidates);
+  append_range(Own.Candidates, Seen.Candidates);
+  append_range(Own.Elements, make_first_range(Seen.Elements));
+  if (const auto Type = Seen.Elements.find(Element);
+      Type != Seen.Elements.end()) {
+    Recorder R(Type->second, Names, Found);
+    Own.Surveyed = Element;
+    Own.Spelling = R.Types.Name;
+    describeStruct(R);
+    Survey Reader(R);
+    forUserDecls(*Side.Context.getTranslationUnitDecl(),
+                 [&](const clang::Decl &D) { Reader.declaration(D); });
+  }
+  Paths.clear();
+  for (const FileSummary &File : Names.Places.files())
+    Paths.push_back(File.Path);
+}
+
+std::string LayoutRewrite::encodeSurvey() {
+  ByteWriter Out;
+  Out(Paths, Own, Found);
+  return std::move(Out.Bytes);
+}
+
+Error LayoutRewrite::receiveSurvey(unsigned Job, std::string Bytes) {
+  std::vector<std::string> Files;
+  Overview Said;
+  ByteReader In(Bytes);
+  In(Files, Said);
+  if (In.Failed)
+    return createStringError("the survey of a file was cut short");
+  consider(Said.Candidates);
+  Jobs[Job] = {std::move(Bytes), std::move(Said.Elements), Said.Surveyed};
+  return Error::success();
+}
+
+std::vector<unsigned> LayoutRewrite::jobsToRepeat() {
+  std::vector<unsigned> Early;
+  for (const auto &[Job, Said] : Jobs)
+    if (Said.Surveyed != Element && is_contained(Said.Elements, Element))
+      Early.push_back(Job);
+  return Early;
+}
+
+/// Adds those of \p More that no other job has said.
+template <typename Fact>
+static void merge(std::vector<Fact> &All, std::vector<Fact> &More,
+                  DenseSet<Id> &Seen, unsigned List) {
+  for (Fact &Next : More) {
+    ByteWriter Out;
+    Out(Next);
+    if (Seen.insert(hashOf(List, Out.Bytes)).second)
+      All.push_back(std::move(Next));
+  }
+}
+
+static std::string describe(const Candidate &Named, const Workspace &W,
+                            const Project &Tree) {
+  const StringRef Before =
+      W.Source.of({Named.Where.File, 0, Named.Where.Begin});
+  return "\n  " + Named.Name + " (" +
+         Tree.fromCurrentFolder(W.P.file(Named.Where.File).Path) + ":" +
+         std::to_string(Before.count('\n') + 1) + ")";
+}
+
+/// The declarations of the one thing that \p Wanted names.
+static Expected<std::vector<Candidate>> resolve(const Request &Wanted,
+                                                std::vector<Candidate> All,
+                                                const Workspace &W,
+                                                const Project &Tree) {
+  erase_if(All, [&](const Candidate &Next) {
+    return !Next.Where || (Next.Node != 0) != Wanted.IsArray;
+  });
+  std::vector<Candidate> Matches;
+  copy_if(All, std::back_inserter(Matches),
+          [](const Candidate &Next) { return Next.Matches; });
+  const auto Prefer = [&](auto IsBetter) {
+    if (any_of(Matches, IsBetter))
+      erase_if(Matches, std::not_fn(IsBetter));
+  };
+  Prefer([](const Candidate &Next) { return !Next.IsParameter; });
+  const auto IsSame = [&](const Candidate &Next) {
+    return Next.Element == Matches.front().Element &&
+           Next.Node == Matches.front().Node;
+  };
+  if (!Matches.empty() && all_of(Matches, IsSame))
+    return Matches;
+
+  constexpr size_t MostListed = 20;
+  std::set<std::pair<unsigned, std::string>> Lines;
+  for (const Candidate &Next : Matches.empty() ? All : Matches)
+    if (!Matches.empty() ||
+        (!Next.IsParameter && W.P.file(Next.Where.File).IsInProject))
+      Lines.insert({StringRef(Next.Name)
+                        .take_back(Wanted.Name.size() + 2)
+                        .edit_distance_insensitive(Wanted.Name),
+                    describe(Next, W, Tree)});
+  const std::string Kind = Wanted.IsArray ? "array" : "struct";
+  std::string Message =
+      Matches.empty() ? "no " + Kind + " is named '" + Wanted.Name + "'"
+                      : "'" + Wanted.Name + "' names more than one " + Kind;
+  Message += Lines.empty() ? "" : "; the candidates are:";
+  for (const auto &Line :
+       make_range(Lines.begin(),
+                  std::next(Lines.begin(), std::min(Lines.size(), MostListed))))
+    Message += Line.second;
+  return createStringError(Lines.size() > MostListed
+                               ? Message + "\n  and " +
+                                     std::to_string(Lines.size() - MostListed) +
+                                     " more"
+                               : Message);
+}
+
+Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
+                                          TextSource TextOf) {
+  StringMap<FileId> Numbers;
+  for (const auto [Index, File] : enumerate(P.files()))
+    Numbers[File.Path] = Index + 1;
+  Facts Known;
+  Task Work{.Known = Known, .Lanes = Wanted.Lanes};
+  std::vector<Candidate> Candidates;
+  DenseSet<Id> Seen;
+  for (const Received &Job : make_second_range(Jobs)) {
+    ByteReader In(Job.Bytes);
+    std::vector<std::string> Files;
+    Overview Said;
+    Facts More;
+    In(Files);
+    for (const std::string &Path : Files)
+      In.Numbers.push_back(Numbers.lookup(Path));
+    In(Said, More);
+    unsigned List = 0;
+    merge(Candidates, Said.Candidates, Seen, List);
+    if (Said.Surveyed != Element)
+      continue;
+    Work.Element = Said.Spelling;
+    Facts::forLists(
+        [&](auto &All, auto &Added) { merge(All, Added, Seen, ++List); }, Known,
+        More);
+    if (!More.Structs.empty() &&
+        none_of(Work.Definitions, [&](const auto &Other) {
+          return Other.front().Text == More.Structs.front().Text;
+        }))
+      Work.Definitions.push_back(std::move(More.Structs));
+  }
+
+  const Workspace W(P, TextOf);
+  Expected<std::vector<Candidate>> Named = resolve(Wanted, Candidates, W, Tree);
+  if (!Named)
+    return Named.takeError();
+  const Candidate &First = Named->front();
+  Work.Name = Wanted.IsArray ? Wanted.Name : First.Name;
+  Work.Where = Work.Definitions.empty() || Wanted.IsArray
+                   ? First.Where
+                   : Work.Definitions.front().front().Text;
+  Work.Wanted = {.IsFlat = First.IsFlat,
+                 .ConvertsAtBoundaries = Wanted.ConvertsAtBoundaries};
+  if (Wanted.IsArray)
+    Work.Wanted.Arrays = {First.Node};
+  for (const Candidate &Next : Wanted.IsArray ? *Named : Candidates)
+    if (Next.Element == First.Element && Next.Lanes)
+      Work.LaneMacros.insert(Next.Lanes);
+  return planLayout(Work, W);
+}
+
+std::unique_ptr<Rewrite> createRewrite(Request Wanted) {
+  return std::make_unique<LayoutRewrite>(std::move(Wanted));
+}
+
+} // namespace kerf::layout

@@ -1,0 +1,32 @@
+// Turns the facts of all jobs into edits, refusals and notes.
+
+#ifndef KERF_PASSES_REWRITES_LAYOUT_PLAN_H
+#define KERF_PASSES_REWRITES_LAYOUT_PLAN_H
+
+#include "passes/rewrites/Workspace.h"
+#include "passes/rewrites/layout/Layout.h"
+#include "passes/rewrites/layout/Solution.h"
+
+namespace kerf::layout {
+
+struct Task {
+  const Facts &Known;
+  /// Each definition of the element, with the structs in it.
+  std::vector<std::vector<Struct>> Definitions;
+  Goal Wanted;
+  /// Of the struct or the array, and where that is declared.
+  std::string Name;
+  Span Where;
+  /// How code names the element.
+  std::string Element;
+  /// The macros that an earlier rewrite has defined for the lanes.
+  std::set<Span> LaneMacros;
+  /// As in Request.
+  unsigned Lanes = 0;
+};
+
+RewritePlan planLayout(const Task &Work, const Workspace &W);
+
+} // namespace kerf::layout
+
+#endif // KERF_PASSES_REWRITES_LAYOUT_PLAN_H

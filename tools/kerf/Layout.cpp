@@ -1,0 +1,64 @@
+#include "passes/rewrites/layout/Layout.h"
+#include "tools/kerf/Commands.h"
+#include "tools/kerf/Options.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using llvm::opt::ArgList;
+
+namespace kerf {
+
+constexpr CommandHelp Help = {
+    "layout", ForLayout,
+    "kerf layout (--type NAME | --array NAME) --to LAYOUT [PATH...] "
+    "[OPTION...]\n"
+    "                   [-- COMPILE COMMAND]",
+    "Rewrites a whole program from an array of structs to AoSoA or SoA.\nThe "
+    "struct stays, and so does p[i].x.",
+    "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
+    "job. Only 0 changes a file."};
+
+/// 0 stands for SoA.
+static Expected<unsigned> readLanes(const ArgList &Args) {
+  constexpr unsigned MostLanes = 1024;
+  const StringRef Name = Args.getLastArgValue(OPT_To);
+  if (Name == "soa" || Name == "aos")
+    return Name == "aos";
+  unsigned Lanes = 0;
+  if (StringRef Number = Name; Number.consume_front("aosoa:") &&
+                               to_integer(Number, Lanes, 10) &&
+                               isPowerOf2_32(Lanes) && Lanes <= MostLanes)
+    return Lanes;
+  return createStringError(
+      (Name.empty() ? "--to is missing" : "'" + Name.str() + "' is no layout") +
+      "; it takes aos, soa, or aosoa:W with W one of 1, 2, 4, 8, 16, 32, 64, "
+      "128, 256, 512 and 1024");
+}
+
+static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
+  if (Args.getAllArgValues(OPT_Type).size() +
+          Args.getAllArgValues(OPT_Array).size() !=
+      1)
+    return createStringError("give either one --type NAME or one --array NAME");
+  layout::Request Wanted{
+      .Name = Args.getLastArg(OPT_Type, OPT_Array)->getValue(),
+      .IsArray = Args.hasArg(OPT_Array),
+      .ConvertsAtBoundaries = Args.hasArg(OPT_ConvertAtBoundaries)};
+  if (Error Failure = readLanes(Args).moveInto(Wanted.Lanes))
+    return Failure;
+  RewriteOptions Options{.Build = readBuild(Args),
+                         .IncludeFolder = includeFolder(),
+                         .Unsafe = Args.hasArg(OPT_UnsafeFixes),
+                         .Diff = Args.hasArg(OPT_Diff),
+                         .AllowUnparsed = Args.hasArg(OPT_AllowUnparsed)};
+  if (Error Failure = readLimits(Args).moveInto(Options.Limits))
+    return Failure;
+  return runRewrite(Options, *layout::createRewrite(std::move(Wanted)), outs(),
+                    errs());
+}
+
+Expected<ExitCode> layoutCommand(ArrayRef<const char *> Arguments) {
+  return runCommand(Help, Arguments, rewriteLayout);
+}
+
+} // namespace kerf
