@@ -243,6 +243,13 @@ Id Survey::userCall(const Call &C) {
   if (const Id Owner = Static ? value(Static->getBase()) : 0;
       Owner && converts(Types.of(*Static->getBase())))
     convertObject(*Static, "load", {laned(Owner)});
+  if (const Expr *Callee =
+          isa<CallExpr>(C.Whole)
+              ? cast<CallExpr>(C.Whole).getCallee()->IgnoreParenImpCasts()
+              : nullptr)
+    renameIfShared(F, isa<DeclRefExpr>(Callee)
+                          ? cast<DeclRefExpr>(Callee)->getLocation()
+                          : Callee->getExprLoc());
   // A lambda that becomes a pointer to a function.
   if (const auto *Conversion = dyn_cast<CXXConversionDecl>(&F);
       Conversion && Conversion->getParent()->isLambda()) {

@@ -172,6 +172,27 @@ void Survey::parameter(const FunctionDecl &F, const ParmVarDecl &P) {
     R.mark(Node, Trait::Copyable);
 }
 
+/// The element's copy of a template that differs only in its result, as an
+/// allocator's does, needs a name of its own.
+void Survey::renameIfShared(const FunctionDecl &F, SourceLocation Name) {
+  if (!F.getPrimaryTemplate() || !F.getIdentifier() ||
+      llvm::any_of(F.parameters(), [&](const ParmVarDecl *P) {
+        return isTracked(P->getType());
+      }))
+    return;
+  const FunctionDecl &Pattern = *F.getPrimaryTemplate()->getTemplatedDecl();
+  const Id Template = R.nodeAt(Pattern.getCanonicalDecl()->getLocation());
+  const QualType Result = Pattern.getReturnType();
+  if (!Result->isDependentType() ||
+      !(Result->isPointerType() || Result->getAs<TemplateSpecializationType>()))
+    return;
+  if (isTracked(F.getReturnType()))
+    R.replace(Name, F.getName() + "_aosoa",
+              {laned(R.resultOf(F)), {Template, Trait::Shared}});
+  else
+    R.mark(Template, Trait::Shared);
+}
+
 void Survey::signature(const FunctionDecl &F) {
   const Id Result = isTracked(F.getReturnType()) ? R.resultOf(F) : 0;
   if (R.isElementMethod(F) && F.getReturnType()->isReferenceType())
@@ -196,11 +217,23 @@ void Survey::signature(const FunctionDecl &F) {
         spell(Written->getTypeLoc(), P->getType(),
               isTracked(P->getType()) ? R.nodeOf(*P) : 0, TypeRole::Parameter);
   };
+  // An instance has the text of only one of its template's declarations.
   if (const FunctionDecl *Pattern = F.getTemplateInstantiationPattern())
-    for (const FunctionDecl *Text : Pattern->redecls())
+    for (const FunctionDecl *Text : Pattern->redecls()) {
       Respell(*Text);
-  else
-    Respell(F);
+      renameIfShared(F, Text->getLocation());
+      if (const FunctionTemplateDecl *Template =
+              Text->getDescribedFunctionTemplate();
+          Template && !isLambdaCallOperator(Text))
+        R.Out.Templates.push_back(
+            {R.nodeAt(Pattern->getCanonicalDecl()->getLocation()),
+             R.Names.Places.exact(
+                 {Text->getOuterLocStart() == Text->getInnerLocStart()
+                      ? Template->getBeginLoc()
+                      : Text->getOuterLocStart(),
+                  Text->getEndLoc()})});
+    }
+  Respell(F);
 
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (!Method)
@@ -373,6 +406,11 @@ void Survey::capture(const LambdaExpr &Lambda, const LambdaCapture &Capture) {
   if (Capture.getCaptureKind() == LCK_ByCopy) {
     const std::string Copy = Name + " = kerf::load(" + Name + ")";
     R.access(Node, AllFields, 0);
+    if (const auto *Reference = dyn_cast<VarDecl>(&Variable);
+        Reference && Reference->isUsableInConstantExpressions(R.Context))
+      R.refuse(Node, Capture.getLocation(),
+               "compilers differ on whether this copies the element",
+               "capture a copy by name: [x = " + Name + "]");
     if (Capture.isExplicit())
       R.replace(Capture.getLocation(), Copy, {laned(Node)});
     else

@@ -198,8 +198,6 @@ void respellDeclarators(const Facts &Known, Editor &Edits) {
   for (const Respelling &New : Known.Respellings)
     if (New.Length != 0)
       Lengths[New.Node] = New.Length;
-  const std::set<Span> Shared(Known.SharedTypes.begin(),
-                              Known.SharedTypes.end());
   std::map<Span, std::map<Span, Respelling>> Moves;
   for (Respelling New : Known.Respellings) {
     const std::string Layout = Edits.layoutOf(New.Node);
@@ -207,14 +205,6 @@ void respellDeclarators(const Facts &Known, Editor &Edits) {
         !Edits.claim(New.Base, Layout) || !Edits.claim(New.Operator, Layout))
       continue;
     New.Length = New.Length != 0 ? New.Length : Lengths.lookup(New.Node);
-    if (Shared.contains(New.Base.Near) &&
-        New.Kind != Respelling::DeducedReference)
-      Edits.refuse(
-          New.Base.Near,
-          "this template is used for other types too, which keep their layout",
-          "give '" + Edits.Words.Element +
-              "' a copy of its own, or make the whole pointer type the "
-              "parameter");
     if (Edits.Solved.holds(mixed(New.Node)) && Edits.Words.Row != 0)
       Edits.refuse(New.Base.Near,
                    "this points both into the array and to other numbers",

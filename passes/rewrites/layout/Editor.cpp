@@ -1,4 +1,5 @@
 #include "passes/rewrites/layout/Editor.h"
+#include "passes/rewrites/SharedConstant.h"
 
 using namespace llvm;
 
@@ -71,13 +72,78 @@ void Editor::apply(const Change &What) {
   Out.replace(Text, Before);
 }
 
-void Editor::checkMacros() {
+void Editor::editCopyOf(Span Declaration) {
+  const RawToken End = Source.after(Declaration);
+  const bool IsPrototype = End.is(clang::tok::semi);
+  Copied[IsPrototype ? spanning(Declaration, End.Text) : Declaration] =
+      (IsPrototype ? "\n" : "\n\n") + Source.indentOf(Declaration).str();
+}
+
+static Span directiveAround(const SourceText &Source, Span Text) {
+  RawToken First = Source.after(Text.start());
+  while (First.Text && !First.startsDirective())
+    First = Source.before(First.Text);
+  for (RawToken Next = Source.after(Text);
+       Next.IsInDirective && !Next.startsDirective(); Next = Source.after(Text))
+    Text.End = Next.Text.End;
+  return spanning(First.Text, Text);
+}
+
+/// A macro that has other uses too is copied under a new name.
+void Editor::copyMacros() {
+  std::map<Span, std::set<std::set<Span>>> Wishes;
   for (const auto &[Edit, Uses] : InMacros)
-    for (const Span Use : W.P.usesOfMacroAround(Edit.first))
-      if (!Uses.contains(Use.start()))
-        refuse(*Uses.begin(),
-               "this macro must change, but not for all its uses",
-               "write this use out, or give it a macro of its own");
+    Wishes[directiveAround(Source, Edit.first)].insert(Uses);
+  for (const auto &[Definition, Sets] : Wishes) {
+    const std::set<Span> &Uses = *Sets.begin();
+    const Span Name = Source.tokensIn(Definition)[2].Text;
+    if (Sets.size() > 1) {
+      refuse(*Uses.begin(), "the uses of this macro need different changes",
+             "write this use out, or give it a macro of its own");
+      continue;
+    }
+    if (all_of(W.P.usesOfMacroAround(Source.before(Definition.end()).Text),
+               [&](Span Use) { return Uses.contains(Use.start()); }))
+      continue;
+    const std::string NewName =
+        freshName(W, (Source.of(Name) + "_" + Words.Stem).str());
+    Copied[Definition] = "\n" + Source.indentOf(Definition).str();
+    Out.replace(Name, NewName);
+    for (const Span Use : Uses)
+      Out.replace(Source.after(Use).Text, NewName);
+    for (const Span Unseen : Source.unseenUsesOf(Source.of(Name)))
+      if (Source.of(Source.before(Unseen).Text) == "define")
+        remark({Objection::Assumption, Unseen,
+                "this definition, which no compile command reads, needs no "
+                "counterpart '" +
+                    NewName + "'"});
+  }
+}
+
+void Editor::moveToCopy(Span Original, StringRef Gap) {
+  const FileRange Range = Source.rangeOf(Original);
+  std::string Text = Gap.str();
+  uint32_t Done = Original.Begin;
+  std::vector<Edit> &Edits = Plan.Change.Edits;
+  std::erase_if(Edits, [&](const Edit &Next) {
+    if (Next.Range.File != Range.File || Next.Range.End <= Range.Begin ||
+        Next.Range.End > Range.End)
+      return false;
+    Text +=
+        Source.of({Original.File, Done, Next.Range.Begin}).str() + Next.Text;
+    Done = Next.Range.End;
+    return true;
+  });
+  Text += Source.of({Original.File, Done, Original.End});
+  // The file's own line ends are put back for all new text.
+  std::erase(Text, '\r');
+  const Edit Copy{Source.rangeOf(Original.end()), Text};
+  Edits.insert(find_if(Edits,
+                       [&](const Edit &Next) {
+                         return Next.Range.File == Range.File &&
+                                Next.Range.Begin >= Range.End;
+                       }),
+               Copy);
 }
 
 void Editor::nestWrappers() {
@@ -102,9 +168,11 @@ void Editor::nestWrappers() {
 }
 
 RewritePlan Editor::finish(const Twine &Description) && {
-  checkMacros();
+  copyMacros();
   nestWrappers();
   Plan.Change = std::move(Out).finish(Description);
+  for (const auto &[Original, Gap] : Copied)
+    moveToCopy(Original, Gap);
   return std::move(Plan);
 }
 

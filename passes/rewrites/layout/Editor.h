@@ -15,6 +15,8 @@ struct Vocabulary {
   std::string Element;
   std::string Layout;
   std::string Lanes;
+  /// For the names of new macros.
+  std::string Stem;
   uint64_t Row = 0;
 };
 
@@ -33,6 +35,8 @@ public:
   bool claim(const Site &Where, llvm::StringRef How);
   std::string layoutOf(Id Node) const;
   void apply(const Change &What);
+  /// Leaves \p Declaration as it is, and has its edits made in a copy after it.
+  void editCopyOf(Span Declaration);
   RewritePlan finish(const llvm::Twine &Description) &&;
 
   const Workspace &W;
@@ -51,10 +55,13 @@ private:
   };
 
   std::string filledIn(llvm::StringRef Text, Id Node) const;
-  void checkMacros();
+  void copyMacros();
+  void moveToCopy(Span Original, llvm::StringRef Gap);
   void nestWrappers();
 
   RewritePlan Plan;
+  /// With the text that parts each from its copy.
+  std::map<Span, std::string> Copied;
   std::map<Span, std::string> Replacements;
   /// Of two around the same text, the later is the outer.
   std::vector<Wrapper> Wrappers;

@@ -214,6 +214,10 @@ void Survey::measure(const UnaryExprOrTypeTraitExpr &Size) {
         "multiply its length by sizeof(" + Types.Name + ")");
 }
 
+static bool hasBraces(const InitListExpr &List) {
+  return List.getSyntacticForm() != nullptr;
+}
+
 /// The runtime's array takes a list of whole elements.
 void Survey::fillElements(const InitListExpr &List, Id Node) {
   const InitListExpr &Written =
@@ -229,14 +233,14 @@ void Survey::fillElements(const InitListExpr &List, Id Node) {
   if (List.getType()->isRecordType() && List.getNumInits() == 1 &&
       isa<InitListExpr>(List.getInit(0))) {
     Items = cast<InitListExpr>(List.getInit(0));
-    if (Items->isExplicit())
+    if (hasBraces(*Items))
       for (const SourceLocation Brace :
            {Items->getLBraceLoc(), Items->getRBraceLoc()})
         R.replace(Brace, "", {laned(Node)});
   }
   for (const Expr *Item : Items->inits())
     if (const auto *Fields = dyn_cast<InitListExpr>(Item);
-        Fields && !Fields->isExplicit() && Fields->getBeginLoc().isValid())
+        Fields && !hasBraces(*Fields) && Fields->getBeginLoc().isValid())
       R.refuse(Node, Fields->getBeginLoc(),
                "this element's values have no braces of their own",
                "put braces around each element");
@@ -246,8 +250,9 @@ Id Survey::initList(const InitListExpr &List) {
   const QualType Type = List.getType();
   const Id Node = isTracked(Type) ? R.nodeAt(List) : 0;
   const RecordDecl *Record = Type->getAsRecordDecl();
-  if (Types.of(Type) == Shape::Storage && List.isExplicit() &&
-      !consumedBy<InitListExpr>())
+  const auto *Outer = consumedBy<InitListExpr>();
+  if (Types.of(Type) == Shape::Storage && hasBraces(List) &&
+      !(Outer && Types.of(*Outer) == Shape::Storage))
     fillElements(List, Node);
   if (!Record || (Node && isLibraryDecl(*Record))) {
     for (const Expr *Item : List.inits())

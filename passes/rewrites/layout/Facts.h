@@ -54,6 +54,8 @@ enum class Trait : uint8_t {
   OnDevice,
   /// It is handed to `delete[]`, so all that flows into it has one layout.
   Deleted,
+  /// A function template that has instances for other types too.
+  Shared,
   /// An array that must stay as it is.
   Fixed,
 
@@ -233,6 +235,13 @@ void fields(auto &Io, Is<Declarator> auto &V) {
   Io(V.Base, V.Text, V.CanSplit);
 }
 
+/// One declaration of a function template.
+struct TemplateText {
+  Id Template = 0;
+  Span Text;
+};
+void fields(auto &Io, Is<TemplateText> auto &V) { Io(V.Template, V.Text); }
+
 struct Objection {
   enum Form : uint8_t {
     Refusal,
@@ -320,6 +329,7 @@ struct Facts {
   std::vector<Declarator> Declarators;
   /// Types in templates, where an instance has another type than the element.
   std::vector<Span> SharedTypes;
+  std::vector<TemplateText> Templates;
   std::vector<Objection> Objections;
   std::vector<Need> Needs;
   /// The element first, and then the structs in it.
@@ -332,7 +342,7 @@ struct Facts {
     Visit(All.Exposures...), Visit(All.Reaches...), Visit(All.Counts...);
     Visit(All.Rows...), Visit(All.Changes...), Visit(All.Respellings...);
     Visit(All.Declarators...), Visit(All.SharedTypes...);
-    Visit(All.Objections...), Visit(All.Needs...);
+    Visit(All.Templates...), Visit(All.Objections...), Visit(All.Needs...);
   }
 };
 void fields(auto &Io, Is<Facts> auto &V) {

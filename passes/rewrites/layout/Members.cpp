@@ -78,18 +78,35 @@ static void listMethods(const Struct &Outline, ArrayRef<std::string> Names,
           "\n");
 }
 
+/// In each file that does not get it from another of them.
+static void includeFor(StringRef Header, const std::set<Span> &Uses,
+                       Editor &Edits) {
+  std::map<FileId, Span> Firsts;
+  for (const Span Use : Uses)
+    Firsts.try_emplace(Use.File, Use);
+  for (const auto [File, First] : Firsts)
+    if (none_of(make_first_range(Firsts), [&](FileId Other) {
+          return Other != File &&
+                 Edits.Source.alwaysPrecedes(Edits.Source.topOf(Other), First);
+        }))
+      Edits.Out.include(File, ("<" + Header + ">").str());
+}
+
 void listMembers(const Facts &Known, ArrayRef<std::vector<Struct>> Definitions,
                  Editor &Edits) {
   std::set<std::string> Methods;
   std::set<std::string> Whole;
+  std::map<std::string, std::set<Span>> Headers;
   for (const Need &Next : Known.Needs) {
     if (!Edits.Solved.holds(Next.When))
       continue;
     if (Next.Kind != Need::Header)
       (Next.Kind == Need::Method ? Methods : Whole).insert(Next.Name);
     else if (Edits.claim({Next.Where, Next.Where}, ""))
-      Edits.Out.include(Next.Where.File, "<" + Next.Name + ">");
+      Headers[Next.Name].insert(Next.Where);
   }
+  for (const auto &[Name, Uses] : Headers)
+    includeFor(Name, Uses, Edits);
   for (const std::vector<Struct> &Structs : Definitions) {
     std::vector<std::string> Names;
     for (const auto [Index, Part] : enumerate(Structs.front().Fields)) {

@@ -132,13 +132,22 @@ Id Survey::allocation(const CastExpr &Cast, const Call &C) {
 }
 
 Id Survey::newExpression(const CXXNewExpr &New) {
-  for (const Expr *Placement : New.placement_arguments())
-    value(Placement);
+
   const Expr *Length = New.getArraySize().value_or(nullptr);
   const Expr *Init = New.getInitializer();
   const QualType Type = New.getAllocatedType();
   const Id Node = R.nodeAt(New);
   value(Length);
+  for (const Expr *Placement : New.placement_arguments()) {
+    // A container that is made again in its own place.
+    const QualType Place =
+        Placement->IgnoreParenCasts()->getType()->getPointeeType();
+    if (isTracked(Type) && !Place.isNull() &&
+        R.Context.hasSameUnqualifiedType(Place, Type))
+      R.flow(uncast(*Placement).Node, Node, Flow::Same);
+    else
+      value(Placement);
+  }
   if (isTracked(Type)) {
     spell(New.getAllocatedTypeSourceInfo()->getTypeLoc(), Type, Node);
     if (Types.ownsStorage(Type))
@@ -171,12 +180,12 @@ void Survey::deleteExpression(const CXXDeleteExpr &Delete) {
   const Id Node = value(&Pointer);
   if (Types.of(Pointer) != Shape::Pointer)
     return;
+  // A pointer that reaches only arrays has merely lost its `[]`.
   if (!Delete.isArrayForm())
-    return R.refuse(
-        Node, Delete.getSourceRange(),
-        "this deletes one object, through a pointer that may point into an "
-        "array",
-        "use 'delete[]' for an array, and a pointer of its own for one object");
+    R.object(Objection::Refusal, Delete.getSourceRange(),
+             "this deletes one object, through a pointer that may point into "
+             "an array",
+             "give the one object a pointer of its own", {mixed(Node)});
   R.replace(R.upTo(Delete.getBeginLoc(), Pointer.getBeginLoc()), "",
             {laned(Node)});
   R.mark(Node, Trait::Deleted);

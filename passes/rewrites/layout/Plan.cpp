@@ -106,6 +106,25 @@ static bool isFieldAccess(const SourceText &Source, Span Use) {
   return Next.Text && Source.after(Next.Text).is(tok::period);
 }
 
+/// OpenMP and OpenACC name a run of bytes as `p[0:n]`, in pragmas that a parse
+/// need not read.
+static void refuseSections(Span Body, const std::set<StringRef> &Names,
+                           Editor &Edits) {
+  const SourceText &Source = Edits.Source;
+  bool InPragma = false;
+  for (const RawToken &Word : Source.tokensIn(Body)) {
+    if (Word.StartsLine)
+      InPragma = Word.startsDirective() &&
+                 Source.of(Source.after(Word.Text).Text) == "pragma";
+    if (InPragma && Names.contains(Source.of(Word.Text)) &&
+        Source.after(Word.Text).is(tok::l_square) &&
+        !isFieldAccess(Source, Word.Text))
+      Edits.refuse(Word.Text,
+                   "this pragma names a part of the array by its bytes",
+                   "map a plain copy of the elements");
+  }
+}
+
 /// Code that no parse has read may use what changes.
 static void weighUnseenCode(const Task &Work, Editor &Edits) {
   const SourceText &Source = Edits.Source;
@@ -119,6 +138,7 @@ static void weighUnseenCode(const Task &Work, Editor &Edits) {
                  "', which no compile command reads, needs no change"});
   };
   std::set<Span> Bodies;
+  std::map<Span, std::set<StringRef>> Scopes;
   for (const Function &F : P.functions()) {
     if (!F.Nodes.empty() && F.NameText.File == F.Nodes.front().Text.File &&
         !F.has(Function::Lambda) && !F.has(Function::Initializer))
@@ -147,6 +167,34 @@ static void weighUnseenCode(const Task &Work, Editor &Edits) {
         is_contained({tok::comma, tok::r_paren}, Source.after(Name.Text).Kind);
     if (Name.is(tok::raw_identifier) && (IsLocal || !IsListed))
       Assume(Source.of(Name.Text), IsLocal ? *std::prev(Later) : Span());
+    if (IsLocal)
+      Scopes[*std::prev(Later)].insert(Source.of(Name.Text));
+  }
+  for (const auto &[Body, Names] : Scopes)
+    refuseSections(Body, Names, Edits);
+}
+
+/// A function template that other types use too stays, and the element gets a
+/// copy of it.
+static void copySharedTemplates(const Facts &Known, Editor &Edits) {
+  for (const Span Place : Known.SharedTypes) {
+    if (!Edits.Places.contains(Place))
+      continue;
+    const auto Holder = find_if(Known.Templates, [&](const TemplateText &Next) {
+      return Next.Text.contains(Place);
+    });
+    if (Holder == Known.Templates.end()) {
+      Edits.refuse(
+          Place,
+          "this template is used for other types too, which keep their layout",
+          "give '" + Edits.Words.Element +
+              "' a copy of its own, or make the whole pointer or container "
+              "type the parameter");
+      continue;
+    }
+    for (const TemplateText &Next : Known.Templates)
+      if (Next.Template == Holder->Template && Next.Text)
+        Edits.editCopyOf(Next.Text);
   }
 }
 
@@ -156,6 +204,7 @@ static void convert(const Task &Work, Editor &Edits) {
       StringRef(convertToSnakeFromCamelCase(lastPartOf(Work.Name)))
           .trim('_')
           .upper();
+  Words.Stem = Stem;
   Words.Element = Work.Element;
   Words.Lanes = Work.LaneMacros.empty()
                     ? freshName(Edits.W, Stem + "_LANES")
@@ -172,6 +221,7 @@ static void convert(const Task &Work, Editor &Edits) {
     if (Edits.Solved.holds(Next.When))
       Edits.apply(Next);
   respellDeclarators(Work.Known, Edits);
+  copySharedTemplates(Work.Known, Edits);
   if (!Work.Wanted.IsFlat && Work.Definitions.empty())
     Edits.refuse(Work.Where,
                  "'" + Work.Element +

@@ -39,8 +39,35 @@ Id nodeOfParameter(Recorder &R, const NamedDecl &Parameter, QualType Argument) {
 /// Whether it is `auto`, as of a variable or of a lambda's parameter.
 static bool isPlaceholder(TypeLoc Written) {
   const auto Parameter = Written.getAs<TemplateTypeParmTypeLoc>();
-  return Written.getAs<AutoTypeLoc>() || (Parameter && Parameter.getDecl() &&
-                                          Parameter.getDecl()->isImplicit());
+  const auto Replaced = Written.getAs<SubstTemplateTypeParmTypeLoc>();
+  return Written.getAs<AutoTypeLoc>() ||
+         (Replaced &&
+          Replaced.getTypePtr()->getReplacedParameter()->isImplicit()) ||
+         (Parameter && Parameter.getDecl() &&
+          Parameter.getDecl()->isImplicit());
+}
+
+static bool isParameter(TypeLoc Written) {
+  return (Written.getAs<TemplateTypeParmTypeLoc>() ||
+          Written.getAs<SubstTemplateTypeParmTypeLoc>()) &&
+         !isPlaceholder(Written);
+}
+
+/// \p Written has nothing to do with the element here, but may in another
+/// instance.
+static void noteShared(Recorder &R, TypeLoc Written) {
+  const TypeLoc Base = baseOf(Written);
+  if (isParameter(Base) && Base != Written)
+    R.Out.SharedTypes.push_back(R.spanOf(Base.getSourceRange()));
+  const auto Template = Base.getAs<TemplateSpecializationTypeLoc>();
+  if (!Template || Template.getNumArgs() == 0 ||
+      Template.getArgLoc(0).getArgument().getKind() != TemplateArgument::Type)
+    return;
+  const TypeLoc First = Template.getArgLoc(0).getTypeSourceInfo()->getTypeLoc();
+  if (isParameter(baseOf(First)))
+    R.Out.SharedTypes.push_back(
+        R.spanOf({Template.getBeginLoc(), Template.getTemplateNameLoc()}));
+  noteShared(R, bare(First));
 }
 
 namespace {
@@ -92,8 +119,10 @@ void Speller::moveOperator(TypeLoc Written, QualType Actual, QualType Element,
                  .IsConst = Element.isConstQualified(),
                  .Node = Node};
   if (Written.getAs<ReferenceTypeLoc>()) {
-    const bool Forwards = Written.getAs<RValueReferenceTypeLoc>() &&
-                          (IsDeduced || Base.getAs<TemplateTypeParmTypeLoc>());
+    const bool Forwards =
+        !Written.getTypePtr()->castAs<ReferenceType>()->isSpelledAsLValue() &&
+        (IsDeduced || Base.getAs<TemplateTypeParmTypeLoc>() ||
+         Base.getAs<SubstTemplateTypeParmTypeLoc>());
     if (R.isFlat() || Forwards)
       return;
     if (Role == TypeRole::Local || (IsDeduced && Role == TypeRole::Parameter))
@@ -251,14 +280,8 @@ void Speller::visit(TypeLoc Written, QualType Actual, TypeRole Role,
   if (const auto Parenthesised = Written.getAs<ParenTypeLoc>())
     return visit(Parenthesised.getInnerLoc(), Actual, Role,
                  Parenthesised.getLocalSourceRange());
-  if (!isTracked(R.Types.of(Actual))) {
-    if (const TypeLoc Base = baseOf(Written);
-        Base.getAs<TemplateTypeParmTypeLoc>() ||
-        Base.getAs<SubstTemplateTypeParmTypeLoc>())
-      if (Base != Written && !isPlaceholder(Base))
-        R.Out.SharedTypes.push_back(R.spanOf(Base.getSourceRange()));
-    return;
-  }
+  if (!isTracked(R.Types.of(Actual)))
+    return noteShared(R, Written);
   if (Written.getAs<PointerTypeLoc>() || Written.getAs<ReferenceTypeLoc>() ||
       Written.getAs<ArrayTypeLoc>())
     return visitOperator(Written, Actual, Role, Around);
@@ -276,10 +299,11 @@ void Speller::visit(TypeLoc Written, QualType Actual, TypeRole Role,
              Flow::Same);
   } else if (const auto Replaced =
                  Written.getAs<SubstTemplateTypeParmTypeLoc>()) {
-    R.flow(Node,
-           nodeOfParameter(R, *Replaced.getTypePtr()->getReplacedParameter(),
-                           Actual),
-           Flow::Same);
+    if (R.Types.of(Actual) != Shape::Reference)
+      R.flow(Node,
+             nodeOfParameter(R, *Replaced.getTypePtr()->getReplacedParameter(),
+                             Actual),
+             Flow::Same);
   } else if (const auto Declared = Written.getAs<DecltypeTypeLoc>()) {
     if (!Declared.getUnderlyingExpr()->isTypeDependent())
       R.flow(Node, Use.Evaluate(*Declared.getUnderlyingExpr()), Flow::Same);

@@ -19,7 +19,8 @@ static StringRef obstacleOf(Recorder &R, const CXXRecordDecl &Record) {
   if (Record.getNumBases() != 0)
     return "has a base class";
   if (!Record.isTriviallyCopyable())
-    return "is not trivially copyable";
+    return "has a copy operation or a destructor that is not the compiler's "
+           "own";
   if (Record.field_empty())
     return "has no fields";
   if (Record.getTemplateInstantiationPattern())
@@ -92,10 +93,12 @@ void describeStruct(Recorder &R) {
   if (!Record || Record->isInvalidDecl())
     return;
   if (const StringRef Obstacle = obstacleOf(R, *Record); !Obstacle.empty())
-    R.refuse(Anything, Record->getLocation(),
-             "'" + R.Types.Name + "' " + Obstacle,
-             "keep the fields that the kernels use in a plain struct of your "
-             "own, and convert that");
+    R.refuse(
+        Anything, Record->getLocation(), "'" + R.Types.Name + "' " + Obstacle,
+        Record->isTriviallyCopyable()
+            ? "keep the fields that the kernels use in a plain struct of your "
+              "own, and convert that"
+            : "if they only copy the fields, remove them or write '= default'");
   std::vector<Struct> Structs{outlineOf(R, *Record)};
   for (const FieldDecl *Field : Record->fields()) {
     const CXXRecordDecl *Inner =

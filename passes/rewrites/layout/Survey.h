@@ -41,6 +41,7 @@ private:
   // Declarations.cpp
   void function(const clang::FunctionDecl &F);
   void signature(const clang::FunctionDecl &F);
+  void renameIfShared(const clang::FunctionDecl &F, clang::SourceLocation Name);
   void parameter(const clang::FunctionDecl &F, const clang::ParmVarDecl &P);
   void variable(const clang::VarDecl &V);
   void field(const clang::FieldDecl &Field);

@@ -82,6 +82,8 @@ KERF_DETAIL_INLINE T &members(T &plain) {
 /// For `sizeof`: what an element or a fixed array stands for.
 template <class T, std::size_t Lanes>
 KERF_DETAIL_HD T &plain(const element_reference<T, Lanes> &);
+template <class T, std::size_t Lanes>
+KERF_DETAIL_HD T &plain(const array_reference<T, Lanes> &);
 template <class T, std::size_t Length, std::size_t Lanes>
 KERF_DETAIL_HD auto plain(const array<T, Length, Lanes> &) -> T (&)[Length];
 template <class T> KERF_DETAIL_HD const T &plain(const T &);

@@ -278,7 +278,9 @@ def lambda_parameter(g, a, b):
 
 @PATTERNS.add
 def lambda_captures_element(g, a, b):
-    yield f"{g.pick('auto', g.type)} &e = {a};"
+    # Compilers differ on whether a reference that is a constant is captured at all.
+    yield f"{g.type} *place = &{a};"
+    yield f"{g.pick('auto', g.type)} &e = *place;"
     yield f"auto then = [{g.pick('e', '=', f'e = {a}')}] {{ return hash_of(e); }};"
     yield f"auto now = [{g.pick('&e', '&')}] {{ {g.bump('e')} }};"
     yield "now();"
