@@ -43,6 +43,7 @@ if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
 
 config.substitutions += [
     ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),
+    ("%check_layout", f"%python {shlex.quote(str(harness / 'check_layout.py'))}"),
     ("%python", sys.executable),
     ("%kerf_source", str(source)),
     ("%kerf_build", str(binary)),

@@ -217,6 +217,9 @@ Symbolic Tracer::allocate(const Node &N) {
   std::optional<Linear> Extent;
   if (const Node *Size = N.findChild(0))
     Extent = value(*Size).Value;
+  for (const Node &Further : N.children())
+    if (&Further != N.findChild(0))
+      value(Further);
   const Owner Belongs = Space >= Memory::Shared                ? Owner::Block
                         : Space == Memory::Device && !Launched ? Owner::Host
                                                                : Owner::World;

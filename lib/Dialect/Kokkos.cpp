@@ -58,9 +58,12 @@ static std::optional<Meaning> viewConstruction(const LibraryCall &Call) {
     Extent.push_back(Call.Arguments[1]);
   if (classNameOf(Type) == "ScratchMemorySpace")
     return Primitive::allocate(Memory::Shared, Extent);
-  if (allocates(Type))
-    return Primitive::allocate(Memory::Device, Extent);
-  return std::nullopt;
+  if (!allocates(Type))
+    return std::nullopt;
+  Primitive Made = Primitive::allocate(Memory::Device, Extent);
+  if (!Extent.empty())
+    Made.Arguments.assign(Call.Arguments.begin() + 2, Call.Arguments.end());
+  return Made;
 }
 
 static std::optional<Meaning> viewMember(const LibraryCall &Call) {

@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from expectations import mismatches
+from expectations import diagnostics_of, mismatches
 from program import Program, TestError, run
 
 HARNESS_COMMENT = re.compile(
@@ -63,7 +63,8 @@ def check_findings(original, options):
     report = original.check([*options.kerf, "--advice"])
     if report["contained_errors"] and not options.allow_errors:
         raise TestError(f"the test does not parse: {report['contained_errors']}")
-    if lines := mismatches(original.sources(), report["findings"]):
+    seen = (each for finding in report["findings"] for each in diagnostics_of(finding))
+    if lines := mismatches(original.sources(), seen):
         raise TestError("\n".join(lines))
     return report
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 DIRECTIVE = re.compile(
-    r"expected-(?P<kind>warning|remark|note)(?P<regex>-re)?(?:@(?P<offset>[+-]\d+))?"
+    r"expected-(?P<kind>error|warning|remark|note)(?P<regex>-re)?(?:@(?P<offset>[+-]\d+))?"
     r"\s*(?P<count>\d+)?\s*\{\{(?P<text>.*?)\}\}(?!\})"
 )
 
@@ -61,9 +61,9 @@ def diagnostics_of(finding):
             yield at(None, "note", f"this assumes that {assumption}")
 
 
-def mismatches(sources, findings):
-    """A line for each expectation that is not met, and each finding that was not expected."""
-    left = [each for finding in findings for each in diagnostics_of(finding)]
+def mismatches(sources, diagnostics):
+    """A line for each expectation that is not met, and each diagnostic that was not expected."""
+    left = list(diagnostics)
     lines = []
     for wanted in read_expectations(sources):
         if seen := next(filter(wanted.matches, left), None):

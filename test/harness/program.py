@@ -81,8 +81,7 @@ class Program:
         folder.mkdir(exist_ok=True)
         return folder
 
-    def check(self, options):
-        """Runs kerf, and returns its report."""
+    def kerf(self, command, options):
         database = [
             {
                 "directory": str(self.folder),
@@ -92,8 +91,12 @@ class Program:
             for unit in self.units
         ]
         (self.scratch() / "compile_commands.json").write_text(json.dumps(database, indent=2))
-        command = ["kerf", "check", "-p", self.scratch(), "--root=.", *options, "--format=json"]
-        result = run(command, self.folder, allowed=(0, 1))
+        arguments = ["kerf", command, "-p", self.scratch(), "--root=.", *options]
+        return run(arguments, self.folder, allowed=(0, 1))
+
+    def check(self, options):
+        """Runs `kerf check`, and returns its report."""
+        result = self.kerf("check", [*options, "--format=json"])
         report = json.loads(result.stdout)
         warns = any(finding["level"] == "warning" for finding in report["findings"])
         if result.returncode != int(warns):

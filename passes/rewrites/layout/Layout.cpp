@@ -189,6 +189,15 @@ static Expected<std::vector<Candidate>> resolve(const Request &Wanted,
                                : Message);
 }
 
+static void addLaneMacro(const Candidate &Array, const SourceText &Source,
+                         std::set<Span> &Macros) {
+  if (Array.Lanes)
+    Macros.insert(Array.Lanes);
+  for (const Span Use : Source.unseenUsesOf(Array.Overridden))
+    if (Source.of(Source.before(Use).Text) == "define")
+      Macros.insert(Use);
+}
+
 Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
                                           TextSource TextOf) {
   StringMap<FileId> Numbers;
@@ -236,8 +245,8 @@ Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
   if (Wanted.IsArray)
     Work.Wanted.Arrays = {First.Node};
   for (const Candidate &Next : Wanted.IsArray ? *Named : Candidates)
-    if (Next.Element == First.Element && Next.Lanes)
-      Work.LaneMacros.insert(Next.Lanes);
+    if (Next.Element == First.Element)
+      addLaneMacro(Next, W.Source, Work.LaneMacros);
   return planLayout(Work, W);
 }
 

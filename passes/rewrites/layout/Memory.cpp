@@ -228,36 +228,70 @@ void Survey::moveBytes(const Call &C, ArrayRef<Operand> Ranges) {
   }
 }
 
+static bool contains(const Stmt *S,
+                     llvm::function_ref<bool(const Expr &)> Test) {
+  return S && ((isa<Expr>(S) && Test(*cast<Expr>(S))) ||
+               llvm::any_of(S->children(), [&](const Stmt *Child) {
+                 return contains(Child, Test);
+               }));
+}
+
 /// \p Size again, as a factor; empty if it cannot be repeated.
 static std::string repeated(const Recorder &R, const Expr &Size) {
   const Expr &E = *Size.IgnoreParenImpCasts();
+  const auto MeasuresObject = [](const Expr &Part) {
+    return isa<UnaryExprOrTypeTraitExpr>(Part) &&
+           !cast<UnaryExprOrTypeTraitExpr>(Part).isArgumentType();
+  };
+  const auto HasEffect = [&](const Expr &Part) {
+    const auto *Query = dyn_cast<CXXMemberCallExpr>(&Part);
+    const bool OnlyAsks =
+        Query && Query->getMethodDecl() && Query->getMethodDecl()->isConst();
+    return isa<CallExpr>(Part)
+               ? !OnlyAsks && Part.HasSideEffects(R.Context)
+               : Part.HasSideEffects(R.Context,
+                                     /*IncludePossibleEffects=*/false);
+  };
+  if (MeasuresObject(E))
+    return "sizeof(" +
+           spellingOf(cast<UnaryExprOrTypeTraitExpr>(E).getTypeOfArgument(),
+                      R.Context) +
+           ")";
   if (const auto *Product = dyn_cast<BinaryOperator>(&E);
-      Product && Product->getOpcode() == BO_Mul && !R.textOf(E).empty()) {
+      Product && Product->getOpcode() == BO_Mul &&
+      contains(&E, MeasuresObject)) {
     const std::string Left = repeated(R, *Product->getLHS());
     const std::string Right = repeated(R, *Product->getRHS());
     return Left.empty() || Right.empty() ? "" : Left + " * " + Right;
   }
-  if (const auto *Measure = dyn_cast<UnaryExprOrTypeTraitExpr>(&E);
-      Measure && !Measure->isArgumentType())
-    return "sizeof(" + spellingOf(Measure->getTypeOfArgument(), R.Context) +
-           ")";
-  const auto Measures = [](const auto &Self, const Stmt *S) -> bool {
-    return S && (isa<UnaryExprOrTypeTraitExpr>(S) ||
-                 llvm::any_of(S->children(), [&](const Stmt *Child) {
-                   return Self(Self, Child);
-                 }));
-  };
-  const auto *Query = dyn_cast<CXXMemberCallExpr>(&E);
-  const bool OnlyAsks =
-      Query && Query->getNumArgs() == 0 && Query->getMethodDecl() &&
-      Query->getMethodDecl()->isConst() &&
-      !Query->getImplicitObjectArgument()->HasSideEffects(R.Context);
-  const bool IsSimple = isa<UnaryExprOrTypeTraitExpr>(E) || isPostfix(E);
-  if ((E.HasSideEffects(R.Context) && !OnlyAsks) ||
-      (!isa<UnaryExprOrTypeTraitExpr>(E) && Measures(Measures, &E)) ||
-      R.textOf(E).empty())
+  const StringRef Text = R.textOf(E);
+  if (Text.empty() || contains(&E, HasEffect) || contains(&E, MeasuresObject))
     return "";
-  return IsSimple ? R.textOf(E).str() : ("(" + R.textOf(E) + ")").str();
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  const bool IsFactor = isa<UnaryExprOrTypeTraitExpr>(E) || isPostfix(E) ||
+                        (Binary && Binary->getOpcode() == BO_Mul &&
+                         !Text.contains('/') && !Text.contains('%'));
+  return IsFactor ? Text.str() : ("(" + Text + ")").str();
+}
+
+/// Whether the rest of the statement that \p Here ends in might use an array.
+static bool mayUseArrays(Path Here, const Shapes &Types) {
+  const auto Uses = [&](const Expr &Part) {
+    const std::optional<Call> C = callOf(Part);
+    return isTracked(Types.of(Part)) || (C && !C->isOfLibrary());
+  };
+  for (; Here.size() > 1; Here = Here.drop_back()) {
+    const auto *Outer =
+        dyn_cast_if_present<Expr>(dyn_cast<const Stmt *>(Here.end()[-2]));
+    if (!Outer)
+      break;
+    const auto UsesBeside = [&](const Stmt *Child) {
+      return Ancestor(Child) != Here.back() && contains(Child, Uses);
+    };
+    if (Uses(*Outer) || llvm::any_of(Outer->children(), UsesBeside))
+      return true;
+  }
+  return false;
 }
 
 /// The argument at \p Index must be the elements' bytes in their old order.
@@ -282,15 +316,7 @@ void Survey::boundary(const Call &C, unsigned Index, const Operand &Range) {
   // The copy is stored back when the statement ends, so nothing may read the
   // array before.
   const bool Writes = has(Known.Written, Index);
-  for (const Ancestor Next : llvm::reverse(Here)) {
-    const auto *Outer = dyn_cast_if_present<Expr>(dyn_cast<const Stmt *>(Next));
-    if (!Outer)
-      break;
-    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
-    IsKnown &= !Writes ||
-               !(isa<ConditionalOperator>(Outer) ||
-                 (Binary && (Binary->isLogicalOp() || Binary->isCommaOp())));
-  }
+  IsKnown &= !Writes || !mayUseArrays(Here, Types);
   const StringRef ByHand = "pass it a plain copy of the elements";
   if (!IsKnown || Bytes.empty())
     return R.refuse(Node, Where, Problem, ByHand);

@@ -88,7 +88,7 @@ public:
 private:
   Id keyOf(QualType Element);
   Candidate candidateFor(const NamedDecl &D, QualType Element);
-  Span lanesIn(SourceRange Written) const;
+  void findLanes(SourceRange Written, Candidate &Array) const;
 
   const Request &Wanted;
   const ParsedSide &Side;
@@ -142,19 +142,22 @@ Candidate Finder::candidateFor(const NamedDecl &D, QualType Element) {
           .Where = Names.Places.covering(D.getLocation())};
 }
 
-/// The value of the last macro in \p Written that is a number or names one of
-/// the runtime's layouts, looking into other macros.
-Span Finder::lanesIn(SourceRange Written) const {
+/// Finds the macro that an earlier rewrite has defined, also within others.
+void Finder::findLanes(SourceRange Written, Candidate &Array) const {
   const SourceManager &Sources = Side.Context.getSourceManager();
   const SourceRange Text = Sources.getExpansionRange(Written).getAsRange();
-  Span Last;
   for (const SourceRange Use : Side.MacroUses) {
-    const SourceLocation At = Sources.getExpansionLoc(Use.getBegin());
-    if (Sources.isPointWithin(At, Text.getBegin(), Text.getEnd()))
-      if (const Span Definition = Names.Places.exact(Use.getEnd()))
-        Last = Definition;
+    SmallString<32> Buffer;
+    if (!Sources.isPointWithin(Sources.getExpansionLoc(Use.getBegin()),
+                               Text.getBegin(), Text.getEnd()))
+      continue;
+    const StringRef Name = Side.Preprocessor.getSpelling(
+        Sources.getSpellingLoc(Use.getBegin()), Buffer);
+    if (Name.rtrim("0123456789").ends_with("_LANES")) {
+      Array.Lanes = Names.Places.exact(Use.getEnd());
+      Array.Overridden = Array.Lanes ? "" : Name;
+    }
   }
-  return Last;
 }
 
 bool Finder::VisitTypeDecl(const TypeDecl *D) {
@@ -190,7 +193,7 @@ bool Finder::VisitDeclaratorDecl(const DeclaratorDecl *D) {
   Array.Matches &= Wanted.IsArray;
   Array.Node = nodeOf(*D, Names);
   Array.IsParameter = isa<ParmVarDecl>(D);
-  Array.IsConverted = Held.IsConverted;
+
   if (Held.IsConverted && D->getTypeSourceInfo()) {
     TypeLoc Written = D->getTypeSourceInfo()->getTypeLoc();
     while (Written.getNextTypeLoc())
@@ -201,9 +204,10 @@ bool Finder::VisitDeclaratorDecl(const DeclaratorDecl *D) {
         break;
       Written = Alias.getDecl()->getTypeSourceInfo()->getTypeLoc();
     }
-    Array.Lanes = lanesIn(Written.getContainedAutoTypeLoc() && isa<VarDecl>(D)
-                              ? D->getSourceRange()
-                              : Written.getSourceRange());
+    findLanes(Written.getContainedAutoTypeLoc() && isa<VarDecl>(D)
+                  ? D->getSourceRange()
+                  : Written.getSourceRange(),
+              Array);
   }
   Found.Candidates.push_back(std::move(Array));
   return true;

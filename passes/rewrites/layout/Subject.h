@@ -25,11 +25,12 @@ struct Candidate {
   Span Where;
   /// If it is in the new layout already: the macro that holds its lanes.
   Span Lanes;
-  bool IsConverted = false;
+  /// Its name, where a -D has the place of that definition.
+  std::string Overridden;
 };
 void fields(auto &Io, Is<Candidate> auto &V) {
   Io(V.Name, V.Element, V.Node, V.IsParameter, V.Matches, V.IsFlat, V.Where,
-     V.Lanes, V.IsConverted);
+     V.Lanes, V.Overridden);
 }
 
 struct Subjects {
