@@ -334,6 +334,9 @@ void followField(Recorder &R, Path Here, Id Element) {
     return;
   }
   const bool NeedsObject = IsStandIn && !takesStandIn(R, Up);
+  // What `->` gives would be gone before the loop's first turn.
+  if (!NeedsObject && Member.isArrow() && Up.parent<CXXForRangeStmt>())
+    R.applyToObject("", Member, {laned(Element)});
   Up.finish(/*FromPointer=*/false);
   if (NeedsObject) {
     R.need(Need::WholeField, Field.getName(), Member.getSourceRange(),

@@ -15,9 +15,17 @@ static bool isStandIn(QualType Type) {
 }
 
 static bool isDeducedStandIn(QualType Type) {
-  return isStandIn(Type) &&
-         (Type->getAs<AutoType>() || Type->getAs<SubstTemplateTypeParmType>() ||
-          Type->getAs<DecltypeType>());
+  const auto *Written = Type->getAs<TemplateSpecializationType>();
+  const bool IsNamed =
+      Written && !Written->isTypeAlias() && !Type->getAs<AutoType>() &&
+      !Type->getAs<SubstTemplateTypeParmType>() && !Type->getAs<DecltypeType>();
+  return isStandIn(Type) && !IsNamed;
+}
+
+/// What the runtime's macros declare in the user's code.
+static bool isListOfMembers(const Decl &D) {
+  return isOneOf(nameOf(dyn_cast<NamedDecl>(&D)),
+                 {"kerf_fields", "kerf_methods"});
 }
 
 namespace {
@@ -30,7 +38,7 @@ public:
 
   bool TraverseDecl(const Decl *D) override {
     if (!D || (!isa<TranslationUnitDecl>(D) &&
-               (isLibraryDecl(*D) || isRuntimeDecl(*D))))
+               (isLibraryDecl(*D) || isRuntimeDecl(*D) || isListOfMembers(*D))))
       return true;
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
@@ -44,6 +52,15 @@ public:
         !(Deduced && Deduced->isDecltypeAuto()) &&
         !(Variable && Variable->isInitCapture()))
       report(D->getLocation());
+    const Expr *Init =
+        Variable && Variable->getInit()
+            ? Variable->getInit()->IgnoreImplicit()->IgnoreParens()
+            : nullptr;
+    if (Type->isReferenceType() && isStandIn(Type.getNonReferenceType()) &&
+        isa_and_present<CallExpr>(Init) && Init->isGLValue())
+      Found.push_back(problemAt(
+          Sources, D->getLocation(),
+          "this reference would outlive what stands for its element"));
     return true;
   }
 

@@ -192,7 +192,7 @@ Id Survey::elementMethod(const Call &C, Id Object) {
   const Id Self = R.thisOf(Method);
   const Condition When{laned(Object)};
   const auto Convert = [&](StringRef Conversion) {
-    Member ? convertObject(*Member, Conversion, When)
+    Member ? R.applyToObject(Conversion, *Member, When)
            : R.apply(Conversion, *C.Object, When);
   };
   R.flow(Object, Self, Flow::Refers);
@@ -242,7 +242,7 @@ Id Survey::userCall(const Call &C) {
           : nullptr;
   if (const Id Owner = Static ? value(Static->getBase()) : 0;
       Owner && converts(Types.of(*Static->getBase())))
-    convertObject(*Static, "load", {laned(Owner)});
+    R.applyToObject("load", *Static, {laned(Owner)});
   if (const Expr *Callee =
           isa<CallExpr>(C.Whole)
               ? cast<CallExpr>(C.Whole).getCallee()->IgnoreParenImpCasts()

@@ -15,18 +15,6 @@ void Survey::load(const Operand &Element) {
     R.apply("load", *Element.Text, {laned(Element.Node)});
 }
 
-void Survey::convertObject(const MemberExpr &Member, StringRef Conversion,
-                           const Condition &When) {
-  if (!Member.isArrow())
-    return R.apply(Conversion, *Member.getBase(), When);
-  const Expr *Pointer = Member.getBase()->IgnoreImpCasts();
-  if (const auto *Arrow = dyn_cast<CXXOperatorCallExpr>(Pointer);
-      Arrow && Arrow->getOperator() == OO_Arrow)
-    Pointer = Arrow->getArg(0);
-  R.wrap(*Pointer, "kerf::" + Conversion + "(*", ")", When);
-  R.replace(Member.getOperatorLoc(), ".", When);
-}
-
 void Survey::connect(const Operand &From, const Sink &To) {
   const Shape Form = Types.of(To.Type);
   const bool IsReference = Form == Shape::Reference;

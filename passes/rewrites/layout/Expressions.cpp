@@ -78,7 +78,7 @@ Id Survey::member(const MemberExpr &Member) {
     if (isa<FieldDecl>(D))
       followField(R, Here, Object);
     else
-      convertObject(Member, "load", {laned(Object)});
+      R.applyToObject("load", Member, {laned(Object)});
   }
   // The parts of a pair or a tuple.
   if (isTracked(Owner) && isLibraryDecl(D) && isTracked(D.getType()))

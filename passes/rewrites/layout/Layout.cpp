@@ -37,7 +37,7 @@ public:
   Expected<RewritePlan> plan(const Program &P, const Project &Tree,
                              TextSource TextOf) override;
   std::vector<ParseProblem> audit(const ParsedSide &Side) const override {
-    return findKeptStandIns(Side);
+    return Converts ? findKeptStandIns(Side) : std::vector<ParseProblem>();
   }
 
 private:
@@ -60,6 +60,8 @@ private:
     Id Surveyed = 0;
   };
   std::map<unsigned, Received> Jobs;
+  /// The plan does more than change the lanes.
+  bool Converts = false;
 };
 
 } // namespace
@@ -247,7 +249,9 @@ Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
   for (const Candidate &Next : Wanted.IsArray ? *Named : Candidates)
     if (Next.Element == First.Element)
       addLaneMacro(Next, W.Source, Work.LaneMacros);
-  return planLayout(Work, W);
+  RewritePlan Plan = planLayout(Work, W);
+  Converts = Plan.BringsRuntime;
+  return Plan;
 }
 
 std::unique_ptr<Rewrite> createRewrite(Request Wanted) {

@@ -124,6 +124,18 @@ void Recorder::attach(const Expr &E, const Twine &Before, const Twine &After,
     wrap(E, Before + "(", ")" + After, std::move(When));
 }
 
+void Recorder::applyToObject(StringRef Name, const MemberExpr &Member,
+                             const Condition &When) {
+  if (!Member.isArrow())
+    return apply(Name, *Member.getBase(), When);
+  const Expr *Pointer = Member.getBase()->IgnoreImpCasts();
+  if (const auto *Arrow = dyn_cast<CXXOperatorCallExpr>(Pointer);
+      Arrow && Arrow->getOperator() == OO_Arrow)
+    Pointer = Arrow->getArg(0);
+  wrap(*Pointer, (Name.empty() ? "" : "kerf::") + Name + "(*", ")", When);
+  replace(Member.getOperatorLoc(), ".", When);
+}
+
 void Recorder::object(Objection::Form Kind, SourceRange Where,
                       const Twine &Message, const Twine &Advice,
                       Condition When) {

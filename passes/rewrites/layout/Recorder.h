@@ -65,6 +65,10 @@ public:
     wrap(E, "kerf::" + Name + "(", ")", std::move(When));
   }
 
+  /// The same for the object of \p Member; with no name, only spells `->` out.
+  void applyToObject(llvm::StringRef Name, const clang::MemberExpr &Member,
+                     const Condition &When);
+
   void object(Objection::Form Kind, clang::SourceRange Where,
               const llvm::Twine &Message, const llvm::Twine &Advice,
               Condition When);

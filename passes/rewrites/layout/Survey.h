@@ -78,8 +78,7 @@ private:
   void connect(const Operand &From, const Sink &To);
   Id join(const clang::Expr &Whole, llvm::ArrayRef<Operand> Parts);
   void load(const Operand &Element);
-  void convertObject(const clang::MemberExpr &Member,
-                     llvm::StringRef Conversion, const Condition &When);
+
   Id conversion(const clang::CastExpr &Cast);
   Id reinterpret(const clang::CastExpr &Cast);
   Id foreignSource(const clang::Expr &E);

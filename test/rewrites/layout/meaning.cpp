@@ -68,6 +68,9 @@ int main() {
   for (auto each : all)
     each.x = -1;
   // FIXED: for (P each : all)
+  for (int &each : (all.data() + 2)->v)
+    each += 10;
+  // FIXED: for (int &each : (*(all.data() + 2)).v)
   auto &[x, y, v] = all[3];
   x = 9, v[2] = y;
   auto [a, b, w] = all[3];
