@@ -45,5 +45,9 @@ int main() {
   push<<<1, 64>>>(thrust::raw_pointer_cast(copy.data()), 50);
   // FIXED: kerf::device_vector<P, P_LANES> copy = host;
   // FIXED: push<<<1, 64>>>(copy.data(), 50);
-  cudaFree(device);
+  P *either;
+  // FIXED: kerf::view<P, kerf::any_lanes> either;
+  cudaMalloc(&either, sizeof(P));
+  cudaFree(either);
+  cudaFree(either = device);
 }

@@ -22,6 +22,10 @@ template <class T> KERF_DETAIL_INLINE std::size_t count_in(std::size_t bytes) {
   return bytes / sizeof(T);
 }
 
+/// What is allocated through a view of any layout is a plain array.
+template <std::size_t Lanes>
+inline constexpr std::size_t definite_lanes = Lanes == any_lanes ? aos : Lanes;
+
 template <class To, class From>
 using if_either_is_view = std::enable_if_t<is_view<To> || is_view<From>, int>;
 
@@ -78,7 +82,7 @@ view<T, Lanes> calloc(std::size_t count, std::size_t size) {
 /// The array is aligned for T, whatever the alignment that is asked for.
 template <class T, std::size_t Lanes>
 int posix_memalign(view<T, Lanes> *first, std::size_t, std::size_t bytes) {
-  *first = kerf::malloc<T, Lanes>(bytes);
+  *first = kerf::malloc<T, detail::definite_lanes<Lanes>>(bytes);
   return *first ? 0 : ENOMEM;
 }
 

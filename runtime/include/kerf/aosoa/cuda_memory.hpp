@@ -17,9 +17,10 @@ cudaError_t allocate_with(view<T, Lanes> *first, std::size_t bytes,
                           const Allocate &allocate) {
   const std::size_t n = bytes / sizeof(T);
   void *memory = nullptr;
-  const cudaError_t code = allocate(&memory, view<T, Lanes>::bytes_for(n));
+  using made = view<T, definite_lanes<Lanes>>;
+  const cudaError_t code = allocate(&memory, made::bytes_for(n));
   if (code == cudaSuccess)
-    *first = view<T, Lanes>(memory, n);
+    *first = made(memory, n);
   return code;
 }
 
