@@ -18,24 +18,17 @@ int main() {
   P *p = new P[n], *q = new P[n]();
   for (int i = 0; i < n; ++i)
     p[i] = {i * 5 % n, i};
-  qsort(p + 1, n - 1, sizeof *p,
-        compare); // expected-note {{'qsort' gets a temporary copy in the old
-                  // layout, which is stored back}}
-  // FIXED: qsort(kerf::aos_copy(p + 1, (n - 1) * sizeof(P)).data(), n - 1,
-  // sizeof kerf::plain(*p), compare);
+  qsort(p + 1, n - 1, sizeof *p, compare); // expected-note {{'qsort' gets a temporary copy in the old layout, which is stored back}}
+  // FIXED: qsort(kerf::aos_copy(p + 1, (n - 1) * sizeof(P)).data(), n - 1, sizeof kerf::plain(*p), compare);
   FILE *file = tmpfile();
-  fwrite(p, sizeof(P), n,
-         file); // expected-note {{'fwrite' gets a temporary copy}}
-  // FIXED: fwrite(kerf::aos_copy(kerf::read_only(p), sizeof(P) * n).data(),
-  // sizeof(P), n, file);
+  fwrite(p, sizeof(P), n, file); // expected-note {{'fwrite' gets a temporary copy}}
+  // FIXED: fwrite(kerf::aos_copy(kerf::read_only(p), sizeof(P) * n).data(), sizeof(P), n, file);
   rewind(file);
-  if (fread((void *)q, 1, 5 * sizeof(P) + 4, file) ==
-      0) // expected-note {{'fread' gets a temporary copy}}
+  if (fread((void *)q, 1, 5 * sizeof(P) + 4, file) == 0) // expected-note {{'fread' gets a temporary copy}}
     return 1;
   fclose(file);
   int numbers[2 * n];
-  memcpy(numbers, q,
-         sizeof numbers); // expected-note {{'memcpy' gets a temporary copy}}
+  memcpy(numbers, q, sizeof numbers); // expected-note {{'memcpy' gets a temporary copy}}
   for (int number : numbers)
     printf("%d\n", number);
   delete[] p;

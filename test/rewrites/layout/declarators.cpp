@@ -33,12 +33,10 @@ P table[] = {{1, 2}, {3, 4}, {5, 6}};
 int sum(P const *__restrict__ a, const P b[], P *const c, P (&row)[5]) {
   return a[1].id + b[2].id + c[1].id + row[4].id;
 }
-// FIXED: int sum(kerf::view<const P, P_LANES> a, kerf::view<const P, P_LANES>
-// b, kerf::view<P, P_LANES> const c, kerf::array<P, 5, P_LANES>&row) {
+// FIXED: int sum(kerf::view<const P, P_LANES> a, kerf::view<const P, P_LANES> b, kerf::view<P, P_LANES> const c, kerf::array<P, 5, P_LANES> &row) {
 
 void grow(P **out, int n) { *out = static_cast<P *>(calloc(n, sizeof(P))); }
-// FIXED: void grow(kerf::view<P, P_LANES> *out, int n) { *out = kerf::calloc<P,
-// P_LANES>(n, sizeof(P)); }
+// FIXED: void grow(kerf::view<P, P_LANES> *out, int n) { *out = kerf::calloc<P, P_LANES>(n, sizeof(P)); }
 
 auto second(P *p) { return *(p + 1); }
 // FIXED: { return kerf::load(*(p + 1)); }
@@ -46,12 +44,11 @@ auto second(P *p) { return *(p + 1); }
 int main() {
   P *a = new P[7](), *b, // both are arrays
       one{1, 1};
-  // FIXED:      kerf::view<P, P_LANES> a = kerf::new_array<P, P_LANES>(7), b;
-  // // both are arrays FIXED-NEXT: P one{1, 1};
+  // FIXED:      kerf::view<P, P_LANES> a = kerf::new_array<P, P_LANES>(7), b; // both are arrays
+  // FIXED-NEXT: P one{1, 1};
   grow(&b, 9);
   P **rows = (P **)malloc(2 * sizeof(P *));
-  // FIXED: kerf::view<P, P_LANES> *rows = (kerf::view<P, P_LANES> *)malloc(2 *
-  // sizeof(kerf::view<P, P_LANES>));
+  // FIXED: kerf::view<P, P_LANES> *rows = (kerf::view<P, P_LANES> *)malloc(2 * sizeof(kerf::view<P, P_LANES>));
   rows[0] = a;
   rows[1] = b;
   for (Cursor at = b; at != b + 9; ++at)

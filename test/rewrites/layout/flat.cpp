@@ -19,9 +19,8 @@ int main() {
   const int events = 7;
   double *momenta = new double[events * particles * 4];
   std::vector<double> weights(events);
-  // FIXED: kerf::view<double, MOMENTA_LAYOUT> momenta = kerf::new_array<double,
-  // MOMENTA_LAYOUT>(events * particles * 4); FIXED: std::vector<double>
-  // weights(events);
+  // FIXED: kerf::view<double, MOMENTA_LAYOUT> momenta = kerf::new_array<double, MOMENTA_LAYOUT>(events * particles * 4);
+  // FIXED: std::vector<double> weights(events);
   memset(momenta, 0, sizeof(double) * events * particles * 4);
   for (int i = 0; i < events; ++i)
     for (int j = 0; j < 16; ++j)

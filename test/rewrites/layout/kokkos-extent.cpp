@@ -5,8 +5,7 @@
 
 double run(int n, int dimensions) {
   Kokkos::View<double **> forces("forces", n, dimensions);
-  // FIXED: kerf::kokkos_view<double[3], FORCES_LANES> forces("forces", n,
-  // dimensions);
+  // FIXED: kerf::kokkos_view<double[3], FORCES_LANES> forces("forces", n, dimensions);
   Kokkos::parallel_for(
       n, KOKKOS_LAMBDA(int i) {
         for (size_t j = 0; j < forces.extent(1); ++j)

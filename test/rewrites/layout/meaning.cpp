@@ -30,9 +30,8 @@ int afterGlobalWrite(const P &p) {
 bool isSame(const P &p, const P &q) { return &p == &q; }
 const P &larger(const P &p, const P &q) { return p.x > q.x ? p : q; }
 int late(const P &p, int) { return p.x; }
-// FIXED: int afterWrite(kerf::element_reference<const P, P_LANES> p,
-// kerf::element_reference<P, P_LANES> q) { FIXED: int
-// afterGlobalWrite(kerf::element_reference<const P, kerf::any_lanes> p) {
+// FIXED: int afterWrite(kerf::element_reference<const P, P_LANES> p, kerf::element_reference<P, P_LANES> q) {
+// FIXED: int afterGlobalWrite(kerf::element_reference<const P, kerf::any_lanes> p) {
 
 int which(P &) { return 1; }
 int which(const P &) { return 2; }

@@ -20,8 +20,7 @@ void damp(P &p);
 
 class P {
   double mass_ = 2;
-  // FIXED: KERF_FRIEND_FIELDS(P, mass_, at, KERF_WHOLE(range),
-  // KERF_WHOLE(weights));
+  // FIXED: KERF_FRIEND_FIELDS(P, mass_, at, KERF_WHOLE(range), KERF_WHOLE(weights));
 public:
   Vec at{1, 2};
   Range range{1, 4};

@@ -28,9 +28,9 @@ void step(P *p, int n) {
     p->x += p->v;
 }
 
-double sum(const P *p, int n) {
+double sum(const P *p, int n) { // expected-note {{reaches both layouts}}
   return n ? p[n - 1].x + sum(p, n - 1) : 0;
-} // expected-note {{reaches both layouts}}
+}
 
 //--- main.cpp
 #include "world.h"

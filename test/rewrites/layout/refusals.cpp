@@ -28,31 +28,32 @@ template <class T> struct Buffer {
   T *items; // expected-error {{used for other types too}}
 };
 
-std::function<float()>
-later(P &p) { // expected-error {{no other code uses 'later'}}
-  return
-      [&] { return p.x; }; // expected-error {{may outlive the reference 'p'}}
+std::function<float()> later(P &p) { // expected-error {{no other code uses 'later'}}
+  return [&] { return p.x; }; // expected-error {{may outlive the reference 'p'}}
+}
+
+P table[3];
+float snapshot() {
+  P &first = table[0];
+  const auto x = [first] { return first.x; }; // expected-error {{compilers differ}}
+  return x();
 }
 
 int main(int argc, char **) {
   std::vector<P> p(9);
   P lone{};
-  float *flat = reinterpret_cast<float *>(
-      p.data());             // expected-error {{cast to 'float *'}}
+  float *flat = reinterpret_cast<float *>(p.data()); // expected-error {{cast to 'float *'}}
   flat[0] = length(&p[1].x); // expected-error {{reach beyond it}}
   flat[1] = length(&lone.x);
-  flat[2] = offsetof(P, y);  // expected-error {{offsetof}}
-  memset(p.data(), 0, 16);   // expected-error {{may cut through an element}}
+  flat[2] = offsetof(P, y); // expected-error {{offsetof}}
+  memset(p.data(), 0, 16); // expected-error {{may cut through an element}}
   memset(p.data(), 0, argc); // expected-error {{may cut through an element}}
-  memset(&p[2].y, 0, 8);     // expected-error {{reach beyond it}}
-  fwrite(p.data(), sizeof(P), 9,
-         stdout); // expected-error {{'fwrite' uses the bytes}} expected-note
-                  // {{--convert-at-boundaries}}
+  memset(&p[2].y, 0, 8); // expected-error {{reach beyond it}}
+  fwrite(p.data(), sizeof(P), 9, stdout); // expected-error {{'fwrite' uses the bytes}} expected-note {{--convert-at-boundaries}}
   fwrite(&lone, sizeof(P), 1, stdout);
-  MPI_Isend(p.data(), 108, 0, 0, 0, 0,
-            nullptr);  // expected-error {{cast to 'const void *'}}
+  MPI_Isend(p.data(), 108, 0, 0, 0, 0, nullptr); // expected-error {{cast to 'const void *'}}
   elsewhere(p.data()); // expected-error {{'elsewhere' has no definition}}
-  p[3].enlist();       // expected-error {{keeps its address}}
+  p[3].enlist(); // expected-error {{keeps its address}}
   P *carved = (P *)(flat + 3); // expected-error {{makes an array out of bytes}}
   carved[argc].x = later(p[0])();
   Buffer<P> particles{p.data()};

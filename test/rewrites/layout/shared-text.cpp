@@ -17,13 +17,11 @@ struct P {
 
 template <class T> void exchange(T &a, T &b);
 // FIXED:      template <class T> void exchange(T &a, T &b);
-// FIXED-NEXT: template <class T> void exchange(kerf::element_reference<T,
-// P_LANES> a, kerf::element_reference<T, P_LANES> b);
+// FIXED-NEXT: template <class T> void exchange(kerf::element_reference<T, P_LANES> a, kerf::element_reference<T, P_LANES> b);
 
 template <class T> T *fresh(int n) { return new T[n](); }
 // FIXED: template <class T> T *fresh(int n) { return new T[n](); }
-// FIXED: template <class T> kerf::view<T, P_LANES> fresh_aosoa(int n) { return
-// kerf::new_array<T, P_LANES>(n); }
+// FIXED: template <class T> kerf::view<T, P_LANES> fresh_aosoa(int n) { return kerf::new_array<T, P_LANES>(n); }
 
 template <class T> size_t count(const std::vector<T> &items) {
   return items.size();

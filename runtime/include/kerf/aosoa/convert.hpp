@@ -88,16 +88,6 @@ template <class T, std::size_t Length, std::size_t Lanes>
 KERF_DETAIL_HD auto plain(const array<T, Length, Lanes> &) -> T (&)[Length];
 template <class T> KERF_DETAIL_HD const T &plain(const T &);
 
-/// Stands for the cast of a flat array, from the start of a row, to a `Row *`.
-template <class Row, class T, std::size_t Lanes>
-KERF_DETAIL_INLINE auto as_rows(view<T, Lanes> flat) {
-  static_assert(sizeof(Row) == detail::row_length<Lanes> * sizeof(T),
-                "kerf: the length in kerf::rows_of must be that of this row");
-  return detail::access::make<
-      view<detail::copy_const_t<T, Row>, detail::row_lanes<Lanes>>>(
-      detail::access::location(flat).template row<Row>());
-}
-
 } // namespace detail::conversions
 
 // This way, a call of a user's function of the same name never finds them.
