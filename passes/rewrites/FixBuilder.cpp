@@ -125,6 +125,7 @@ void FixBuilder::finishStatement(Span Statement, const StatementEdit &Change) {
 void FixBuilder::finishIncludes() {
   using namespace clang::tooling;
   const IncludeStyle Style = clang::format::getLLVMStyle().IncludeStyle;
+  FileId Previous = 0;
   for (const auto &[File, Header] : Includes) {
     const std::string &Path = W.P.file(File).Path;
     const HeaderIncludes Existing(Path, W.Source.of(W.Source.whole(File)),
@@ -140,7 +141,14 @@ void FixBuilder::finishIncludes() {
     const bool IsPlain = Chosen.Begin != 0 && Chosen <= Top &&
                          !W.Source.find(spanning(Chosen, Top), "endif");
     const uint32_t At = (IsPlain ? Chosen : Top).Begin;
-    Result.Edits.push_back({{Path, At, At}, "#include " + Header + "\n"});
+    const StringRef Before = W.Source.of({File, 0, At}).drop_back(At != 0);
+    const StringRef LineAbove = Before.substr(Before.rfind('\n') + 1).ltrim();
+    const bool StandsApart =
+        std::exchange(Previous, File) != File && LineAbove.starts_with("#") &&
+        !LineAbove.drop_front().ltrim().starts_with("include");
+    Result.Edits.push_back(
+        {{Path, At, At},
+         (StandsApart ? "\n#include " : "#include ") + Header + "\n"});
   }
 }
 

@@ -32,7 +32,7 @@ std::function<float()> later(P &p) { // expected-error {{no other code uses 'lat
   return [&] { return p.x; }; // expected-error {{may outlive the reference 'p'}}
 }
 
-P table[3];
+static P table[3];
 float snapshot() {
   P &first = table[0];
   const auto x = [first] { return first.x; }; // expected-error {{compilers differ}}
