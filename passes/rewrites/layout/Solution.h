@@ -21,7 +21,7 @@ struct Goal {
 
 class Solution {
 public:
-  Solution(const Facts &Known, Goal Wanted);
+  Solution(const Facts &Known, Goal Asked);
 
   bool holds(const Term &Part) const;
   bool holds(const Condition &When) const {

@@ -49,7 +49,7 @@ def time(options):
     for name in LAYOUTS:
         own = median[f"kerf-{name}"]
         ratios = median["original"] / own, median[f"hand-{name}"] / own
-        print(f"| {name} | {own:.0f} | {ratios[0]:.2f}× | {ratios[1]:.3f}× |")
+        print(f"| {name} | {own:.0f} | {ratios[0]:.2f} | {ratios[1]:.3f} |")
 
 
 def main():

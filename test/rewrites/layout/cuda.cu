@@ -24,6 +24,7 @@ __global__ void push(P *__restrict__ p, int n) {
   if (threadIdx.x < n) {
     atomicAdd(&p[threadIdx.x].v, tile[0].v + walls[1].v);
     p[threadIdx.x].move();
+    p[threadIdx.x] = *static_cast<const P *>(p + n);
   }
 }
 

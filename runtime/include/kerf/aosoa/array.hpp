@@ -87,7 +87,7 @@ public:
       data()[i] = value;
   }
 
-  void swap(array &other) { std::swap(storage_, other.storage_); }
+  void swap(array &other) noexcept { std::swap(storage_, other.storage_); }
 
   template <class Index, detail::if_index<Index> = 0>
   KERF_DETAIL_INLINE reference operator[](Index i) {

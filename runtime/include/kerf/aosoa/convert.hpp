@@ -39,7 +39,7 @@ KERF_DETAIL_INLINE view<const T, Lanes> read_only(view<T, Lanes> first) {
   return first;
 }
 template <class T> KERF_DETAIL_INLINE const T &read_only(const T &plain) {
-  return plain;
+  return plain; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 template <class T> KERF_DETAIL_INLINE const T *read_only(T *first) {
   return first;

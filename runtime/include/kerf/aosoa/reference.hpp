@@ -171,7 +171,9 @@ public:
             detail::if_converts<T, aos, std::remove_const_t<U>, aos> = 0>
   KERF_DETAIL_INLINE const element_reference &
   operator=(const element_reference<U, From> &other) const {
-    return *this = other.operator kerf_value();
+    // nvcc would find `kerf_value` in the other class, where it is private.
+    using kerf_plain = kerf_value;
+    return *this = other.operator kerf_plain();
   }
 
   KERF_DETAIL_INLINE view<T, Lanes> operator&() const {

@@ -97,8 +97,7 @@ void for_each_segment(view<const T, From> in, std::size_t n, view<T, To> out,
                        access::make<view<row, any_lanes>>(rows(out)), emit);
     in += n - n % length;
     out += n - n % length;
-    n %= length;
-    while (n != 0)
+    for (std::size_t rest = n % length; rest != 0; --rest)
       emit_number();
   }
 }

@@ -189,7 +189,8 @@ public:
     return static_cast<int>(extent(rank));
   }
   KERF_DETAIL_INLINE std::size_t size() const {
-    return count_ * (sizeof(T) / sizeof(value_type));
+    constexpr std::size_t value_bytes = sizeof(value_type);
+    return count_ * (sizeof(T) / value_bytes);
   }
   KERF_DETAIL_INLINE std::size_t span() const { return size(); }
   KERF_DETAIL_INLINE bool is_allocated() const { return first_ != nullptr; }
