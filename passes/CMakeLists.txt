@@ -40,6 +40,7 @@ kerf_library(kerfLayout CLANG_PCH
   rewrites/layout/Plan.cpp
   rewrites/layout/Recorder.cpp
   rewrites/layout/Respell.cpp
+  rewrites/layout/Rows.cpp
   rewrites/layout/Shapes.cpp
   rewrites/layout/Solution.cpp
   rewrites/layout/Structs.cpp

@@ -2,6 +2,7 @@
 // must be spelled out once some of those types are the runtime's.
 
 #include "lib/Dialect/Spelling.h"
+#include "passes/rewrites/layout/Rows.h"
 #include "passes/rewrites/layout/Survey.h"
 #include "clang/AST/StmtCXX.h"
 
@@ -52,7 +53,8 @@ void Survey::bind(const Expr &Source, const Sink &To) {
   const auto *Decay = dyn_cast<ImplicitCastExpr>(withoutAdjustments(&Source));
   if (Form == Shape::Pointer && !To.IsExact && Decay &&
       Decay->getCastKind() == CK_ArrayToPointerDecay &&
-      Decay->getSubExpr()->getType()->isConstantArrayType()) {
+      Decay->getSubExpr()->getType()->isConstantArrayType() &&
+      !isRowOfFlat(R, *Decay)) {
     // So does a fixed array, to a view of its own layout.
     const Id Array = value(Decay->getSubExpr());
     R.attach(*Decay->getSubExpr(), "", ".data()",
@@ -170,7 +172,7 @@ Id Survey::conversion(const CastExpr &Cast) {
     R.wrap(Source, "bool(", ")", {laned(From)});
   if (Cast.getCastKind() == CK_ArrayToPointerDecay &&
       Types.of(Source) == Shape::Storage &&
-      !takesArray(Cast, consumedBy<Stmt>()))
+      !takesArray(Cast, consumedBy<Stmt>()) && !isRowOfFlat(R, Source))
     R.attach(Source, "", ".data()", {laned(From)});
   // From a class that derives from the element.
   if (converts(Types.of(Cast)) && !isTracked(Source) &&

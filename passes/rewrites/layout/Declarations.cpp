@@ -2,6 +2,7 @@
 
 #include "lib/Dialect/Spelling.h"
 #include "passes/rewrites/layout/Counts.h"
+#include "passes/rewrites/layout/Rows.h"
 #include "passes/rewrites/layout/Subject.h"
 #include "passes/rewrites/layout/Survey.h"
 #include "clang/AST/ASTLambda.h"
@@ -108,6 +109,14 @@ void Survey::ownStorage(const VarDecl &V) {
 void Survey::variable(const VarDecl &V) {
   const QualType Type = V.getType();
   const Shape Form = Types.of(Type);
+  if (const ExplicitCastExpr *Cast = rowsCastOf(R, V)) {
+    const auto *Statement =
+        dyn_cast_if_present<DeclStmt>(dyn_cast<const Stmt *>(Here.back()));
+    const auto Inside = enter(Cast);
+    R.flow(value(Cast->getSubExpr()), R.nodeOf(V));
+    declareRows(R, V, Statement && Statement->isSingleDecl());
+    return;
+  }
   declare(V, V.isLocalVarDecl() && !V.isStaticLocal() ? TypeRole::Local
                                                       : TypeRole::Other);
   const Id Node = isTracked(Type) ? R.nodeOf(V) : 0;

@@ -2,6 +2,7 @@
 
 #include "lib/Dialect/Spelling.h"
 #include "passes/rewrites/layout/Counts.h"
+#include "passes/rewrites/layout/Rows.h"
 #include "passes/rewrites/layout/Survey.h"
 #include "clang/Basic/Stack.h"
 
@@ -54,6 +55,8 @@ Id Survey::named(const Expr &E, const ValueDecl &D) {
   }
   if (!isa<VarDecl, FieldDecl>(D))
     return 0;
+  if (rowsCastOf(R, D))
+    useRows(R, Here, D);
   if (Type->isIntegerType())
     followCount(R, Here, R.nodeOf(D));
   if (Types.mayAddressField(Type)) {
@@ -110,10 +113,10 @@ Id Survey::addressOf(const UnaryOperator &Address) {
     return Place;
   }
   const QualType Held = Base->IgnoreImpCasts()->getType();
-  const StringRef Start = Types.of(Held) != Shape::Storage ? ""
-                          : containerOf(Held).Kind == Container::UniqueArray
-                              ? ".get()"
-                              : ".data()";
+  const StringRef Start =
+      Types.of(Held) != Shape::Storage || isRowOfFlat(R, *Base) ? ""
+      : containerOf(Held).Kind == Container::UniqueArray        ? ".get()"
+                                                                : ".data()";
   const Condition When{laned(Place)};
   const bool IsFirst = R.constantOf(*Index) == 0;
   const bool Stands =
