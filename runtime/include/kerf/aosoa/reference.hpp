@@ -135,11 +135,10 @@ class element_reference : public detail::members_t<T, Lanes>,
       std::conditional_t<std::is_const_v<T>, detail::read_only<Which>, Source>;
 
 public:
-    /// Not the default: the ABI would then copy each field's reference in a call
+  /// Not the default: the ABI would then copy each field's reference in a call
   /// that is not inlined, with wide loads that stall on the stores before them.
   KERF_DETAIL_INLINE element_reference(const element_reference &other)
       : element_reference(other.kerf_location_) {}
-
 
   template <class U, std::size_t From,
             detail::if_converts<U, From, T, Lanes> = 0>
