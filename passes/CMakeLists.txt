@@ -46,3 +46,31 @@ kerf_library(kerfLayout CLANG_PCH
   rewrites/layout/Structs.cpp
   rewrites/layout/Subject.cpp
   LINKS kerfRewrites kerfDriver)
+
+kerf_library(kerfIr
+  ir/Inline.cpp
+  ir/Remarks.cpp
+  ir/Requests.cpp
+  ir/Specialize.cpp
+  ir/Threads.cpp)
+
+kerf_library(kerfSpecialize CLANG_PCH
+  rewrites/specialize/Carriers.cpp
+  rewrites/specialize/Code.cpp
+  rewrites/specialize/Dispatch.cpp
+  rewrites/specialize/DispatchFunctor.cpp
+  rewrites/specialize/DispatchKernel.cpp
+  rewrites/specialize/Divisions.cpp
+  rewrites/specialize/Divisors.cpp
+  rewrites/specialize/Editor.cpp
+  rewrites/specialize/Functions.cpp
+  rewrites/specialize/Globals.cpp
+  rewrites/specialize/Launches.cpp
+  rewrites/specialize/Plan.cpp
+  rewrites/specialize/Specialize.cpp
+  rewrites/specialize/Survey.cpp
+  rewrites/specialize/Tables.cpp
+  rewrites/specialize/Targets.cpp
+  rewrites/specialize/Values.cpp
+  rewrites/specialize/Versions.cpp
+  LINKS kerfRewrites kerfDriver)

@@ -17,7 +17,7 @@ config.name = "kerf"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(binary / "test")
-config.suffixes = [".cpp", ".cu", ".test"]
+config.suffixes = [".cpp", ".cu", ".ll", ".test"]
 unit_tests = (path for path in (source / "test").rglob("*.cpp") if b"RUN:" not in path.read_bytes())
 config.excludes = ["Inputs", *(path.name for path in unit_tests)]
 
@@ -43,7 +43,9 @@ if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
 
 config.substitutions += [
     ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),
-    ("%check_layout", f"%python {shlex.quote(str(harness / 'check_layout.py'))}"),
+    ("%check_layout", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} layout"),
+    ("%check_specialize", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} specialize"),
+    ("%plugin", str(binary / "lib" / "kerf" / "kerf-llvm.so")),
     ("%python", sys.executable),
     ("%kerf_source", str(source)),
     ("%kerf_build", str(binary)),

@@ -1,1 +1,3 @@
 add_subdirectory(kerf)
+add_subdirectory(runner)
+add_subdirectory(plugin)

@@ -104,10 +104,28 @@ static std::optional<Meaning> symbolCall(const LibraryCall &Call,
   return Result;
 }
 
-static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
-  StringRef Name = Call.Name;
+/// A default stream for each thread renames the runtime's functions.
+static StringRef withoutStreamSuffix(StringRef Name) {
   if (!Name.consume_back("_ptds"))
     Name.consume_back("_ptsz");
+  return Name;
+}
+
+SymbolCopy symbolCopyOf(const FunctionDecl &F) {
+  const StringRef Name =
+      isLibraryDecl(F) ? withoutStreamSuffix(nameOf(&F)) : "";
+  if (Name == "cudaMemcpyToSymbol")
+    return SymbolCopy::To;
+  if (Name == "cudaMemcpyToSymbolAsync")
+    return SymbolCopy::ToAsync;
+  return isOneOf(Name, {"cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync",
+                        "cudaGetSymbolSize"})
+             ? SymbolCopy::From
+             : SymbolCopy::None;
+}
+
+static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
+  StringRef Name = withoutStreamSuffix(Call.Name);
   Name.consume_back("Async");
   const ExprList &Arguments = Call.Arguments;
 

@@ -137,6 +137,9 @@ bool isBufferHandle(clang::QualType Type);
 /// Whether the function is a kernel, launched or not.
 bool isKernel(const clang::FunctionDecl &F);
 Memory memoryOf(const clang::VarDecl &V);
+/// Which way a call copies between the host and a device's variable.
+enum class SymbolCopy : uint8_t { None, To, ToAsync, From };
+SymbolCopy symbolCopyOf(const clang::FunctionDecl &F);
 std::optional<Meaning> meaningOf(const clang::Expr &E);
 
 } // namespace kerf

@@ -15,10 +15,12 @@ kerf_library(kerfDriver
   Rewrite.cpp
   Select.cpp
   Spill.cpp
+  Tune.cpp
+  Tuner.cpp
   Verdict.cpp
   Weigh.cpp
   CLANG_PCH
-  LINKS kerfBuild kerfModel kerfPtx kerfReport ${KERF_CLANG_TIDY_LIBRARY})
+  LINKS kerfBuild kerfModel kerfPtx kerfReport kerfTune ${KERF_CLANG_TIDY_LIBRARY})
 
 # A cached summary is only good for the code that made it.
 set(lib ${PROJECT_SOURCE_DIR}/lib)

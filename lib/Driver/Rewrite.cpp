@@ -120,6 +120,11 @@ static bool raiseStandard(CompileJob &Job) {
   return Raised;
 }
 
+static CompileJob withMacro(CompileJob Job, const std::string &Name) {
+  Job.ClangArguments.insert(std::prev(Job.ClangArguments.end()), "-D" + Name);
+  return Job;
+}
+
 Remark Rewriter::refusalFor(const ParseProblem &Problem,
                             const Draft &Changed) const {
   SmallString<128> Path;
@@ -162,6 +167,12 @@ Error Rewriter::verify(const Program &P, const Draft &Changed,
               append_range(Doubts, Pass.audit(Side));
             });
         append_range(Errors, Doubts);
+        if (!Plan.Switch.empty())
+          for (const ParseProblem &More :
+               parseJob(withMacro(TheBuild.Jobs[Which[Index]], Plan.Switch),
+                        Edited, [](const ParsedSide &) {}))
+            if (!is_contained(Errors, More))
+              Errors.push_back(More);
         return pack({.Problems = std::move(Errors)});
       },
       [&](unsigned Index, const ChildResult &Result) -> Error {

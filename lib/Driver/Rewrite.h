@@ -27,6 +27,8 @@ struct RewritePlan {
   std::set<Remark> Notes;
   /// The program did not need the runtime's headers before.
   bool BringsRuntime = false;
+  /// A macro with and without which the result must parse; may be empty.
+  std::string Switch;
 };
 
 /// The rewrites live above this library, so the tool hands one in.

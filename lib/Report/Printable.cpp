@@ -23,6 +23,13 @@ std::string printable(StringRef Text) {
   return Result;
 }
 
+void printError(raw_ostream &OS, Error Failure) {
+  const std::string Message = toString(std::move(Failure));
+  OS << "kerf: error: ";
+  for (StringRef Line : split(Message, '\n'))
+    OS << printable(Line) << '\n';
+}
+
 std::string asUtf8(llvm::StringRef Text) {
   return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
 }

@@ -4,6 +4,8 @@ add_library(kerfOptions INTERFACE)
 target_include_directories(kerfOptions INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(kerfOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(kerfOptions INTERFACE -Wall -Wextra
+  # The plugins are made of the same libraries and precompiled headers.
+  -fPIC
   -Wno-missing-field-initializers -Wno-unused-parameter
   $<$<BOOL:${KERF_WARNINGS_AS_ERRORS}>:-Werror>
   # Clang blames us for what std::stable_sort calls in libstdc++ 12.

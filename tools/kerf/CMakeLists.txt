@@ -26,9 +26,11 @@ add_executable(kerf
   Main.cpp
   Options.cpp
   Options.inc
-  Ptx.cpp)
+  Ptx.cpp
+  Specialize.cpp
+  Tune.cpp)
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfDriver)
+target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfSpecialize kerfDriver)
 target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)
 set_source_files_properties(Main.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")

@@ -13,10 +13,13 @@ namespace kerf {
 llvm::Expected<ExitCode> checkCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> layoutCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> ptxCommand(llvm::ArrayRef<const char *> Arguments);
+llvm::Expected<ExitCode>
+specializeCommand(llvm::ArrayRef<const char *> Arguments);
+llvm::Expected<ExitCode> tuneCommand(llvm::ArrayRef<const char *> Arguments);
 llvm::Expected<ExitCode> explainCommand(llvm::ArrayRef<const char *> Arguments);
 
-/// Where the runtime's headers are.
-std::string includeFolder();
+/// Where a part of kerf is, from its path below the prefix.
+std::string installedPath(llvm::StringRef Part);
 
 } // namespace kerf
 

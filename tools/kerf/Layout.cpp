@@ -46,15 +46,7 @@ static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
       .ConvertsAtBoundaries = Args.hasArg(OPT_ConvertAtBoundaries)};
   if (Error Failure = readLanes(Args).moveInto(Wanted.Lanes))
     return Failure;
-  RewriteOptions Options{.Build = readBuild(Args),
-                         .IncludeFolder = includeFolder(),
-                         .Unsafe = Args.hasArg(OPT_UnsafeFixes),
-                         .Diff = Args.hasArg(OPT_Diff),
-                         .AllowUnparsed = Args.hasArg(OPT_AllowUnparsed)};
-  if (Error Failure = readLimits(Args).moveInto(Options.Limits))
-    return Failure;
-  return runRewrite(Options, *layout::createRewrite(std::move(Wanted)), outs(),
-                    errs());
+  return runRewrite(Args, *layout::createRewrite(std::move(Wanted)));
 }
 
 Expected<ExitCode> layoutCommand(ArrayRef<const char *> Arguments) {

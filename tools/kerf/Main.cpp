@@ -17,13 +17,16 @@ Finds where CUDA, Kokkos and alpaka kernels lose speed, and mends what it can
 prove. It reads the build that you have, and needs no GPU.
 
 Commands:
-  check      Report the findings in a build, or fix them
-  explain    List the checks, or describe one
-  layout     Rewrite an array of structs to AoSoA or SoA
-  ptx        Show what kernels were compiled to
-  ptx diff   Compare the kernels of two builds
+  check       Report the findings in a build, or fix them
+  explain     List the checks, or describe one
+  layout      Rewrite an array of structs to AoSoA or SoA
+  ptx         Show what kernels were compiled to
+  ptx diff    Compare the kernels of two builds
+  specialize  Give a kernel versions for some values of a variable
+  tune        Build and time a program for several values of its macros
 
   --print-include-dir  Print the folder of the runtime's headers
+  --print-plugin=llvm  Print the path of the plugin for opt and clang
   --version            Print the version
   --help               Print this help; each command has its own
 
@@ -36,10 +39,10 @@ Examples:
 )";
 
 /// The build folder is laid out like an installed tree.
-std::string kerf::includeFolder() {
+std::string kerf::installedPath(StringRef Part) {
   const std::string Program = sys::fs::getMainExecutable("kerf", nullptr);
-  return sys::path::parent_path(sys::path::parent_path(Program)).str() +
-         "/include";
+  return sys::path::parent_path(sys::path::parent_path(Program)).str() + "/" +
+         Part.str();
 }
 
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
@@ -54,12 +57,18 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
     return layoutCommand(Arguments);
   if (Command == "ptx")
     return ptxCommand(Arguments);
+  if (Command == "specialize")
+    return specializeCommand(Arguments);
+  if (Command == "tune")
+    return tuneCommand(Arguments);
   if (Command == "explain")
     return explainCommand(Arguments);
   if (Command == "--version")
     outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   else if (Command == "--print-include-dir")
-    outs() << includeFolder() << '\n';
+    outs() << installedPath("include") << '\n';
+  else if (Command == "--print-plugin=llvm")
+    outs() << installedPath("lib/kerf/kerf-llvm.so") << '\n';
   else if (Command == "--help" || Command == "-h")
     outs() << Usage;
   else
@@ -97,9 +106,7 @@ int main(int Count, const char **Values) {
   if (!Failure)
     return static_cast<int>(Code);
 
-  const std::string Message = toString(std::move(Failure));
-  errs() << "kerf: error: ";
-  for (StringRef Line : split(Message, '\n'))
-    errs() << printable(Line) << '\n';
+  printError(errs(), std::move(Failure));
+
   return static_cast<int>(ExitCode::Incomplete);
 }

@@ -1,4 +1,6 @@
 #include "tools/kerf/Options.h"
+#include "lib/Driver/Rewrite.h"
+#include "tools/kerf/Commands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/Option.h"
@@ -108,6 +110,17 @@ Expected<bool> wantsJson(const ArgList &Args) {
     return createStringError("unknown format '" + Name +
                              "'; --format takes text or json");
   return Name == "json";
+}
+
+Expected<ExitCode> runRewrite(const ArgList &Args, Rewrite &Pass) {
+  RewriteOptions Options{.Build = readBuild(Args),
+                         .IncludeFolder = installedPath("include"),
+                         .Unsafe = Args.hasArg(OPT_UnsafeFixes),
+                         .Diff = Args.hasArg(OPT_Diff),
+                         .AllowUnparsed = Args.hasArg(OPT_AllowUnparsed)};
+  if (Error Failure = readLimits(Args).moveInto(Options.Limits))
+    return Failure;
+  return runRewrite(Options, Pass, outs(), errs());
 }
 
 BuildOptions readBuild(const ArgList &Args) {

@@ -12,6 +12,8 @@
 
 namespace kerf {
 
+class Rewrite;
+
 enum OptionId {
   OPT_INVALID,
 #define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
@@ -24,7 +26,9 @@ enum OptionVisibility {
   ForCheck = 1 << 1,
   ForPtx = 1 << 2,
   ForPtxDiff = 1 << 3,
-  ForLayout = 1 << 4
+  ForLayout = 1 << 4,
+  ForTune = 1 << 5,
+  ForSpecialize = 1 << 6
 };
 
 struct CommandHelp {
@@ -49,6 +53,9 @@ llvm::Expected<unsigned> readParallel(const llvm::opt::ArgList &Args);
 llvm::Expected<ChildLimits> readLimits(const llvm::opt::ArgList &Args);
 llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
 BuildOptions readBuild(const llvm::opt::ArgList &Args);
+/// With the options that all rewrites take.
+llvm::Expected<ExitCode> runRewrite(const llvm::opt::ArgList &Args,
+                                    Rewrite &Pass);
 
 } // namespace kerf
 

@@ -9,13 +9,18 @@ def KernelsGroup : Section<"Kernels">;
 def LayoutGroup : Section<"Array and layout">;
 def FindingsGroup : Section<"Findings">;
 def FixesGroup : Section<"Fixes">;
+def SweepGroup : Section<"Combinations">;
+def TimingGroup : Section<"Timing">;
+def ResultsGroup : Section<"Results">;
 def GeneralGroup : Section<"General">;
 
 class Switch<string name, OptionGroup group, string help>
     : Flag<["--"], name>, Group<group>, HelpText<help>;
 
 // Takes both "--name=value" and "--name value".
-multiclass Valued<string name, string value, OptionGroup group, string help> {
+multiclass Valued<string name, string value, OptionGroup group, string help,
+                  list<HelpTextVariant> elsewhere = []> {
+  let HelpTextsForVariants = elsewhere in
   def NAME : Joined<["--"], name # "=">,
              Group<group>, MetaVarName<value>, HelpText<help>;
   def : Separate<["--"], name>, Alias<!cast<Option>(NAME)>;
@@ -32,8 +37,10 @@ def ForCheck : OptionVisibility;
 def ForPtx : OptionVisibility;
 def ForPtxDiff : OptionVisibility;
 def ForLayout : OptionVisibility;
+def ForSpecialize : OptionVisibility;
+def ForTune : OptionVisibility;
 
-let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout] in {
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
@@ -53,21 +60,29 @@ defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
 
 defm Root : Valued<"root", "DIR", GeneralGroup,
   "The project's folder (the git work tree, or '.')">;
-defm Parallel : Short<"j", "N", GeneralGroup,
-  "Work on this many files at once (one a core)">;
-def Help : Switch<"help", GeneralGroup, "Print this help">;
-def : Flag<["-"], "h">, Alias<Help>;
 def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
   "Name files that fail, but do not exit with 2">;
+}
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForTune] in {
+defm Parallel : Short<"j", "N", GeneralGroup,
+  "Compile this many at once (one a core)">;
+def Help : Switch<"help", GeneralGroup, "Print this help">;
+def : Flag<["-"], "h">, Alias<Help>;
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff] in
 defm Format : Valued<"format", "text|json", GeneralGroup,
   "How to print the result (text)">;
 
-let Visibility = [ForCheck, ForLayout] in {
-defm Timeout : Valued<"timeout", "SECONDS", DifficultGroup,
-  "Give up on a file after this long (300; 0: never)">;
+let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune] in
+defm Timeout : Valued<"timeout", "SECONDS", GeneralGroup,
+  "Give up on a file after this long (300; 0: never)",
+  [HelpTextVariant<[ForTune],
+    "Give up on a run after this long (300; 0: never)">]>;
+
+let Visibility = [ForCheck, ForLayout, ForSpecialize] in {
 def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
   "Also make the changes that need an assumption">;
 def Diff : Switch<"diff", FixesGroup,
@@ -83,6 +98,15 @@ defm To : Valued<"to", "aosoa:W|soa|aos", LayoutGroup,
   "The layout; W is a power of two up to 1024">;
 def ConvertAtBoundaries : Switch<"convert-at-boundaries", LayoutGroup,
   "Hand a plain copy to calls such as fwrite">;
+}
+
+let Visibility = [ForSpecialize] in {
+defm On : Valued<"on", "VALUE=V1,V2,...", KernelsGroup,
+  "Give each a version; 'TABLE={A,B}' hard-codes a table">;
+defm Divisor : Valued<"divisor", "VALUE", KernelsGroup,
+  "Divide by this with a multiply and a shift">;
+defm Switch : Valued<"switch", "MACRO", KernelsGroup,
+  "Take effect only in a build with -DMACRO">;
 }
 
 let Visibility = [ForCheck] in {
@@ -102,12 +126,49 @@ def NoCache : Switch<"no-cache", GeneralGroup,
   "Parse every file, and keep nothing">;
 }
 
-let Visibility = [ForPtx, ForPtxDiff] in
-defm Kernel : Valued<"kernel", "GLOB", KernelsGroup,
-  "Show only these kernels, and in detail">;
+let Visibility = [ForPtx, ForPtxDiff, ForSpecialize] in
+defm Kernel : Valued<"kernel", "NAME", KernelsGroup,
+  "Show only these kernels, in detail; NAME may be a glob",
+  [HelpTextVariant<[ForSpecialize],
+    "A kernel, function or functor, or a launch's label">]>;
 let Visibility = [ForPtx] in
 def Annotate : Switch<"annotate", KernelsGroup,
   "Print the source with the instructions of each line">;
 let Visibility = [ForPtxDiff] in
 defm FailOn : Valued<"fail-on", "METRIC[:N],...", KernelsGroup,
   "Exit with 1 if a metric grew, by more than N">;
+
+let Visibility = [ForTune] in {
+defm Define : Valued<"define", "MACRO=V1,V2,...", SweepGroup,
+  "Try these values; several multiply">;
+defm BuildCommand : Valued<"build", "COMMAND", SweepGroup,
+  "Builds one combination into {dir}">;
+defm RunCommand : Valued<"run", "COMMAND", SweepGroup,
+  "Runs one combination from {dir}">;
+defm BuildOnly : Valued<"build-only", "DIR", SweepGroup,
+  "Leave the builds here, with a runner that times them">;
+defm BuildTimeout : Valued<"build-timeout", "SECONDS", SweepGroup,
+  "Give up on a build after this long (0: never)">;
+
+defm Metric : Valued<"metric", "REGEX", TimingGroup,
+  "Take the number in its group, not the wall time">;
+def Maximize : Switch<"maximize", TimingGroup,
+  "A higher metric is better">;
+defm Warmup : Valued<"warmup", "N", TimingGroup,
+  "Runs of each that do not count (1)">;
+defm Repeats : Valued<"repeats", "N", TimingGroup,
+  "Runs of each that count (9)">;
+
+defm Ignore : Valued<"ignore", "REGEX", ResultsGroup,
+  "Do not compare the lines of output that match">;
+defm Tolerance : Valued<"tolerance", "SHARE", ResultsGroup,
+  "Numbers in the output may differ by this share">;
+defm AbsoluteTolerance : Valued<"absolute-tolerance", "X", ResultsGroup,
+  "Numbers may differ by this much more">;
+defm Record : Valued<"record", "FILE", ResultsGroup,
+  "Keep the samples as JSON, and go on from them">;
+def Restart : Switch<"restart", ResultsGroup,
+  "Discard what the record holds">;
+defm Plot : Valued<"plot", "FILE", ResultsGroup,
+  "Draw the result as SVG">;
+}

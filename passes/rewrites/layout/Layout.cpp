@@ -1,4 +1,5 @@
 #include "passes/rewrites/layout/Layout.h"
+#include "passes/rewrites/Surveys.h"
 #include "passes/rewrites/layout/Audit.h"
 #include "passes/rewrites/layout/Plan.h"
 #include "passes/rewrites/layout/Structs.h"
@@ -122,18 +123,6 @@ std::vector<unsigned> LayoutRewrite::jobsToRepeat() {
   return Early;
 }
 
-/// Adds those of \p More that no other job has said.
-template <typename Fact>
-static void merge(std::vector<Fact> &All, std::vector<Fact> &More,
-                  DenseSet<Id> &Seen, unsigned List) {
-  for (Fact &Next : More) {
-    ByteWriter Out;
-    Out(Next);
-    if (Seen.insert(hashOf(List, Out.Bytes)).second)
-      All.push_back(std::move(Next));
-  }
-}
-
 static std::string describe(const Candidate &Named, const Workspace &W,
                             const Project &Tree) {
   const StringRef Before =
@@ -202,30 +191,20 @@ static void addLaneMacro(const Candidate &Array, const SourceText &Source,
 
 Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
                                           TextSource TextOf) {
-  StringMap<FileId> Numbers;
-  for (const auto [Index, File] : enumerate(P.files()))
-    Numbers[File.Path] = Index + 1;
+  SurveyMerger Merger(P);
   Facts Known;
   Task Work{.Known = Known, .Lanes = Wanted.Lanes};
   std::vector<Candidate> Candidates;
-  DenseSet<Id> Seen;
   for (const Received &Job : make_second_range(Jobs)) {
-    ByteReader In(Job.Bytes);
-    std::vector<std::string> Files;
     Overview Said;
     Facts More;
-    In(Files);
-    for (const std::string &Path : Files)
-      In.Numbers.push_back(Numbers.lookup(Path));
-    In(Said, More);
-    unsigned List = 0;
-    merge(Candidates, Said.Candidates, Seen, List);
+    Merger.open(Job.Bytes)(Said, More);
+    Merger.merge(Candidates, Said.Candidates);
     if (Said.Surveyed != Element)
       continue;
     Work.Element = Said.Spelling;
-    Facts::forLists(
-        [&](auto &All, auto &Added) { merge(All, Added, Seen, ++List); }, Known,
-        More);
+    Facts::forLists([&](auto &All, auto &Added) { Merger.merge(All, Added); },
+                    Known, More);
     if (!More.Structs.empty() &&
         none_of(Work.Definitions, [&](const auto &Other) {
           return Other.front().Text == More.Structs.front().Text;

@@ -159,4 +159,4 @@ def generate(seed, dialect=None, skipped=()):
     is_flat = dialect == "flat" or (dialect == "kokkos" and g.chance(0.15))
     arguments = (write_flat_program if is_flat else write_struct_program)(g, skipped)
     g.units["a"] += ["", "int main() {", *g.main, "}"]
-    return Program(dialect, g.files(), [*arguments, "--to", layout])
+    return Program(dialect, g.files(), ["layout", *arguments, "--to", layout])

@@ -135,3 +135,18 @@ class Toolchain:
         if dialect == "cuda" and not self.has_gpu:
             return None
         return run(f"run {tree.name}", [binary], tree)
+
+    def optimised_output(self, tree, flags):
+        """The same for a plain program with a pass plugin, which must have made versions."""
+        binary, remarks = tree.with_suffix(".opt"), tree.with_suffix(".yaml")
+        record = [f"-foptimization-record-file={remarks}", "-foptimization-record-passes=kerf"]
+        command = [self.compiler, *source_flags("plain"), "-O2", "-fverify-intermediate-code"]
+        objects, versioned = [], False
+        for unit in units(tree):
+            objects.append(tree.parent / f"{unit}.o")
+            run("compile", [*command, *flags, *record, "-c", unit, "-o", objects[-1]], tree)
+            versioned |= "Specialized" in remarks.read_text()
+        if not versioned:
+            raise StepError("the pass changed nothing")
+        run("link", [self.compiler, *objects, "-o", binary], tree)
+        return run("run with the pass", [binary], tree)

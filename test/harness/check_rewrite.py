@@ -1,4 +1,4 @@
-"""Tests `kerf layout` on one file. test/README.md describes how."""
+"""Tests `kerf layout` or `kerf specialize` on one file. test/README.md describes how."""
 
 import re
 import shutil
@@ -13,11 +13,11 @@ PLACED = re.compile(r"^(\S+):(\d+):\d+: (error|note): (.*)$", re.MULTILINE)
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
-def check(test, temporary, arguments, flags):
+def check(command, test, temporary, arguments, flags):
     include = run(["kerf", "--print-include-dir"], None).stdout.strip()
     original = Program.from_test(test, temporary / "original", [*flags, f"-I{include}"])
     program = original.copy("fixed")
-    result = program.kerf("layout", arguments)
+    result = program.kerf(command, arguments)
     placed = PLACED.findall(result.stdout)
     seen = [Diagnostic(file, int(line), kind, text) for file, line, kind, text in placed]
     if lines := mismatches(original.sources(), seen):
@@ -30,11 +30,13 @@ def check(test, temporary, arguments, flags):
         return
 
     file_check(test, "FIXED", once)
-    if program.kerf("layout", arguments).returncode:
+    if program.kerf(command, arguments).returncode:
         raise TestError("a second run was refused")
     require_same(once, listing(program), "a second run changed the files again")
     if program.is_cuda:
-        program.build(link=False)
+        program.build(link=program.mentions(r"\bint main\("))
+        if "// PTX" in test.read_text():
+            file_check(test, "PTX", program.ptx())
         return
     original.build(link=True)
     program.flags.extend(SANITIZERS)
@@ -45,11 +47,11 @@ def check(test, temporary, arguments, flags):
 
 
 def main():
-    test, temporary, *rest = sys.argv[1:]
+    command, test, temporary, *rest = sys.argv[1:]
     split = rest.index("--") if "--" in rest else len(rest)
     shutil.rmtree(temporary, ignore_errors=True)
     try:
-        check(Path(test), Path(temporary), rest[:split], rest[split + 1 :])
+        check(command, Path(test), Path(temporary), rest[:split], rest[split + 1 :])
     except TestError as error:
         sys.exit(str(error))
 

@@ -1,0 +1,237 @@
+#include "lib/Driver/Tune.h"
+#include "lib/Build/Files.h"
+#include "lib/Driver/Tuner.h"
+#include "lib/Report/Printable.h"
+#include "lib/Tune/Print.h"
+#include "llvm/ADT/Sequence.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace kerf::tune;
+
+namespace kerf {
+
+// What a folder of builds holds besides them.
+constexpr StringLiteral RecordName = "/record.json";
+constexpr StringLiteral RunnerName = "/run";
+
+static void note(raw_ostream &Log, const Twine &Message) {
+  Log << "kerf: " << printable(Message.str()) << '\n';
+}
+
+/// Said before the work, and not after an hour of it.
+static Error checkWritable(const TuneOutputs &Outputs) {
+  for (const std::string &Path : {Outputs.RecordPath, Outputs.PlotPath}) {
+    if (Path.empty())
+      continue;
+    if (sys::fs::is_directory(Path))
+      return createFileError(Path, make_error_code(std::errc::is_a_directory));
+    if (const std::error_code Code =
+            sys::fs::access(sys::path::parent_path(absolutePath(Path)),
+                            sys::fs::AccessMode::Write))
+      return createFileError(Path, Code);
+  }
+  if (!Outputs.PlotPath.empty() && !Outputs.RecordPath.empty() &&
+      absolutePath(Outputs.PlotPath) == absolutePath(Outputs.RecordPath))
+    return createStringError("the plot would overwrite the record");
+  return Error::success();
+}
+
+/// Takes over what an earlier run of the same sweep recorded.
+static Error resume(Record &State, const TuneOutputs &Outputs) {
+  if (Outputs.RecordPath.empty() || !sys::fs::exists(Outputs.RecordPath))
+    return Error::success();
+  // Even a restart overwrites nothing but a record.
+  Expected<Record> Saved = readRecord(Outputs.RecordPath);
+  if (!Saved || Outputs.Restart)
+    return Saved.takeError();
+  if (Saved->What == State.What) {
+    State.Results = std::move(Saved->Results);
+    State.Host = std::move(Saved->Host);
+  } else if (Saved->hasSamples()) {
+    return createFileError(
+        Outputs.RecordPath,
+        createStringError("it records a sweep with other defines, commands or "
+                          "patterns; --restart discards that"));
+  }
+  return Error::success();
+}
+
+static Error measure(Tuner &Steps, Record &State, raw_ostream &Log) {
+  std::array<char, 256> Host = {};
+  gethostname(Host.data(), Host.size() - 1);
+  if (State.hasSamples())
+    note(Log, "going on from the record" +
+                  (State.Host == Host.data()
+                       ? ""
+                       : ", whose samples are from " + State.Host +
+                             "; if that machine differs, use --restart"));
+  State.Host = Host.data();
+  return Steps.time();
+}
+
+static Error report(const Record &State, const TuneOutputs &Outputs,
+                    raw_ostream &Out) {
+  printTable(Out, State);
+  if (Outputs.PlotPath.empty())
+    return Error::success();
+  return writeToOutput(Outputs.PlotPath, [&](raw_ostream &OS) {
+    printPlot(OS, State);
+    return Error::success();
+  });
+}
+
+static Error reportAgain(const Record &State, const TuneOutputs &Outputs,
+                         raw_ostream &Out, raw_ostream &Log) {
+  note(Log, "the record is complete, so nothing was run; --restart measures "
+            "again");
+  return report(State, Outputs, Out);
+}
+
+/// Hands \p Phases a tuner for the builds in \p Folder, or in a temporary one.
+static Error withTuner(Record &State, const TuneOutputs &Outputs,
+                       StringRef Folder, raw_ostream &Log,
+                       function_ref<Error(Tuner &)> Phases) {
+  Expected<OutputReader> Reader = OutputReader::create(State.What);
+  if (!Reader)
+    return Reader.takeError();
+  Expected<Scratch> Temporary = Scratch::create();
+  if (!Temporary)
+    return Temporary.takeError();
+  Tuner Steps(State, Outputs.RecordPath,
+              Folder.empty() ? Temporary->path("builds") : absolutePath(Folder),
+              *Reader, *Temporary, Log);
+  Error Failure = Phases(Steps);
+  if (!Steps.wasInterrupted() || Outputs.RecordPath.empty())
+    return Failure;
+  return createStringError(toString(std::move(Failure)) +
+                           "; run the command again, without --restart, to go "
+                           "on from " +
+                           Outputs.RecordPath);
+}
+
+/// What made the reference fail will be mended in the source, which outdates
+/// every build.
+static Error forgetBuilds(Error Failure, Tuner &Steps, Record &State) {
+  if (!Failure || Steps.wasInterrupted() || State.hasSamples())
+    return Failure;
+  State.Results.assign(State.Results.size(), {});
+  return joinErrors(std::move(Failure), Steps.save());
+}
+
+static Error prepareFolder(StringRef Folder) {
+  std::error_code Code = sys::fs::create_directories(Folder);
+  const bool IsEmpty = !Code && sys::fs::directory_iterator(Folder, Code) ==
+                                    sys::fs::directory_iterator();
+  if (Code)
+    return createFileError(Folder, Code);
+  if (!IsEmpty && !sys::fs::exists(Folder + RecordName))
+    return createFileError(
+        Folder, createStringError("it holds other files; name a new folder"));
+  return Error::success();
+}
+
+static Error buildOnly(Record &State, const TuneOptions &Options,
+                       raw_ostream &Out, raw_ostream &Log) {
+  const std::string &Folder = Options.BuildOnly;
+  const TuneOutputs Outputs = {.RecordPath = Folder + RecordName.str(),
+                               .Restart = Options.Outputs.Restart};
+  if (Error Failure = prepareFolder(Folder))
+    return Failure;
+  if (Error Failure = resume(State, Outputs))
+    return Failure;
+  if (State.hasSamples())
+    return createFileError(
+        Outputs.RecordPath,
+        createStringError("it holds timings of the earlier "
+                          "builds; --restart discards them"));
+  // After a finished run, another means that the source has changed.
+  if (!is_contained(map_range(State.Results, std::mem_fn(&Result::State)),
+                    Status::Pending))
+    State.Results.assign(State.Results.size(), {});
+
+  if (Error Failure = withTuner(State, Outputs, Folder, Log, [&](Tuner &Steps) {
+        if (Error Failure = Steps.save())
+          return Failure;
+        return forgetBuilds(Steps.build(Options.Parallel, Options.BuildTimeout),
+                            Steps, State);
+      }))
+    return Failure;
+  const std::string Runner = Folder + RunnerName.str();
+  if (const std::error_code Code = sys::fs::copy_file(Options.Runner, Runner))
+    return createFileError(Options.Runner, Code);
+  if (const std::error_code Code = sys::fs::setPermissions(
+          Runner, sys::fs::perms(sys::fs::all_all & ~sys::fs::getUmask())))
+    return createFileError(Runner, Code);
+  for (const auto [Index, Each] : enumerate(State.Results))
+    Out << printable(Combination(State.What, Index).label() + ": " +
+                     (Each.failed() ? "build failed: " + Each.Detail : "built"))
+        << '\n';
+  note(Log, "to time them, on this machine or another, start " + Runner);
+  return Error::success();
+}
+
+Error runTune(const TuneOptions &Options, raw_ostream &Out, raw_ostream &Log) {
+  if (Error Failure = validate(Options.What))
+    return Failure;
+  Record State{Options.What, Options.How, "",
+               std::vector<Result>(countCombinations(Options.What))};
+  if (!Options.BuildOnly.empty())
+    return buildOnly(State, Options, Out, Log);
+
+  const TuneOutputs &Outputs = Options.Outputs;
+  if (Error Failure = checkWritable(Outputs))
+    return Failure;
+  if (Error Failure = resume(State, Outputs))
+    return Failure;
+  if (State.isComplete())
+    return reportAgain(State, Outputs, Out, Log);
+  // The builds outlive an interruption only if the record does.
+  const std::string Folder =
+      Outputs.RecordPath.empty() ? "" : Outputs.RecordPath + ".builds";
+  if (Error Failure = withTuner(State, Outputs, Folder, Log, [&](Tuner &Steps) {
+        Error Failure = Steps.build(Options.Parallel, Options.BuildTimeout);
+        if (!Failure)
+          Failure = measure(Steps, State, Log);
+        if (Failure)
+          return forgetBuilds(std::move(Failure), Steps, State);
+        for (const size_t Index : seq(State.Results.size())) {
+          std::ignore = sys::fs::remove_directories(Steps.folderOf(Index));
+          std::ignore = sys::fs::remove(Steps.folderOf(Index) + ".log");
+        }
+        std::ignore = sys::fs::remove(Folder);
+        return Failure;
+      }))
+    return Failure;
+  return report(State, Outputs, Out);
+}
+
+Error timeBuilds(StringRef Folder, TuneOutputs Outputs, raw_ostream &Out,
+                 raw_ostream &Log) {
+  const std::string Own = (Folder + RecordName).str();
+  Expected<Record> State = readRecord(Own);
+  if (!State)
+    return State.takeError();
+  for (Result &Each : State->Results) {
+    if (Each.State == Status::Pending)
+      return createStringError("the builds are not finished; run 'kerf tune "
+                               "--build-only' again");
+    if (Each.State != Status::BuildFailed)
+      Each = {Status::Built};
+  }
+  if (Outputs.RecordPath.empty())
+    Outputs.RecordPath = Own;
+  if (Error Failure = checkWritable(Outputs))
+    return Failure;
+  if (Error Failure = resume(*State, Outputs))
+    return Failure;
+  if (State->isComplete())
+    return reportAgain(*State, Outputs, Out, Log);
+  if (Error Failure =
+          withTuner(*State, Outputs, Folder, Log,
+                    [&](Tuner &Steps) { return measure(Steps, *State, Log); }))
+    return Failure;
+  return report(*State, Outputs, Out);
+}
+
+} // namespace kerf

@@ -1,0 +1,41 @@
+// Runs `kerf tune`: builds each combination, times them in turns, and keeps a
+// record from which an interrupted sweep goes on.
+
+#ifndef KERF_LIB_DRIVER_TUNE_H
+#define KERF_LIB_DRIVER_TUNE_H
+
+#include "lib/Tune/Record.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace kerf {
+
+/// What is done with the samples. An empty path asks for no file.
+struct TuneOutputs {
+  std::string RecordPath;
+  std::string PlotPath;
+  /// Discard what the record holds.
+  bool Restart = false;
+};
+
+struct TuneOptions {
+  tune::Sweep What;
+  tune::Effort How;
+  TuneOutputs Outputs;
+  unsigned Parallel = 1;
+  /// In seconds; 0 is none.
+  unsigned BuildTimeout = 0;
+  /// Time nothing, and leave the builds here with a copy of Runner.
+  std::string BuildOnly;
+  std::string Runner;
+};
+
+llvm::Error runTune(const TuneOptions &Options, llvm::raw_ostream &Out,
+                    llvm::raw_ostream &Log);
+
+/// Times the builds that BuildOnly left in \p Folder.
+llvm::Error timeBuilds(llvm::StringRef Folder, TuneOutputs Outputs,
+                       llvm::raw_ostream &Out, llvm::raw_ostream &Log);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_TUNE_H

@@ -1,0 +1,114 @@
+#include "lib/Dialect/Spelling.h"
+#include "lib/Dialect/Storage.h"
+#include "passes/rewrites/specialize/Survey.h"
+
+using namespace clang;
+
+namespace kerf::specialize {
+
+static Global describe(const VarDecl &V, Survey &S) {
+  const bool IsShared = llvm::any_of(S.Variables, [&](const VarDecl *Other) {
+    return Other != &V &&
+           Other->getTypeSpecStartLoc() == V.getTypeSpecStartLoc();
+  });
+  const bool HasInitializer =
+      V.hasInit() && V.getInit()->getBeginLoc() != V.getLocation();
+  return {.Variable = identityOf(V, S),
+          .Where = S.Places.covering(V.getLocation()),
+          .Text =
+              IsShared || V.getLocation().isMacroID() ? Span() : S.wholeOf(V),
+          .Type = S.typeTextOf(V),
+          .Initializer = HasInitializer
+                             ? S.Places.covering(V.getInit()->getSourceRange())
+                             : Span(),
+          .IsConst = V.getType().isConstant(S.Context),
+          .IsConstexpr = V.isConstexpr(),
+          .IsExtern = V.hasExternalStorage(),
+          .IsLinked = V.isExternallyVisible() &&
+                      (memoryOf(V) != Memory::Device ||
+                       S.Context.getLangOpts().GPURelocatableDeviceCode)};
+}
+
+Id identityOf(const VarDecl &V, Survey &S) {
+  const bool IsFileBound = memoryOf(V) == Memory::Device &&
+                           !S.Context.getLangOpts().GPURelocatableDeviceCode;
+  return V.isExternallyVisible() && !IsFileBound ? S.Names.Names.linkName(V)
+                                                 : S.placeOf(*V.getFirstDecl());
+}
+
+/// Climbs from a variable to the element, field or address that is used.
+static Trail withAccesses(Trail At) {
+  for (;; At = At.drop_back()) {
+    At = withAdjustments(At);
+    const Stmt *Parent = parentIn(At);
+    const auto *Cast = dyn_cast_if_present<CastExpr>(Parent);
+    const auto *Unary = dyn_cast_if_present<UnaryOperator>(Parent);
+    const auto *Binary = dyn_cast_if_present<BinaryOperator>(Parent);
+    const auto *Member = dyn_cast_if_present<MemberExpr>(Parent);
+    const bool IsAddress = cast<Expr>(At.back())->isPRValue();
+    if (!(Cast && (Cast->getCastKind() == CK_ArrayToPointerDecay ||
+                   (IsAddress && Cast->getType()->isPointerType()))) &&
+        !(Unary &&
+          llvm::is_contained({UO_Deref, UO_AddrOf}, Unary->getOpcode())) &&
+        !(Binary && IsAddress && Binary->isAdditiveOp()) &&
+        !(Member && isa<FieldDecl>(Member->getMemberDecl())) &&
+        !isa_and_present<ArraySubscriptExpr>(Parent))
+      return At;
+  }
+}
+
+static void recordUse(const VarDecl &V, const FunctionDecl *In, Trail At,
+                      Survey &S) {
+  const bool IsOnDevice = memoryOf(V) == Memory::Device;
+  GlobalWrite Write{.Variable = identityOf(V, S),
+                    .Where = S.Places.covering(At.back()->getSourceRange())};
+  const Trail Used = withAccesses(At);
+  const Receiver To = receiverOf(Used);
+  const FunctionDecl *Callee = To.Call ? To.Call->getDirectCallee() : nullptr;
+  if (Callee && isRuntimeDecl(*Callee))
+    return;
+  const SymbolCopy Copy = Callee ? symbolCopyOf(*Callee) : SymbolCopy::None;
+  if (Copy == SymbolCopy::From)
+    return;
+  const auto *Assignment = dyn_cast_if_present<BinaryOperator>(parentIn(Used));
+  const bool IsDeviceCode =
+      In && (In->hasAttr<CUDAGlobalAttr>() || In->hasAttr<CUDADeviceAttr>());
+  if (Copy != SymbolCopy::None ||
+      (Callee && Callee->getMemoryFunctionKind() == Builtin::BImemcpy &&
+       To.Parameter == 0 &&
+       !isa<ExplicitCastExpr>(To.Call->getArg(0)->IgnoreImplicit()))) {
+    Write.Text = S.spelled(To.Call->getCallee()->getSourceRange());
+    Write.How = Copy == SymbolCopy::To        ? GlobalWrite::Symbol
+                : Copy == SymbolCopy::ToAsync ? GlobalWrite::SymbolAsync
+                                              : GlobalWrite::Bytes;
+  } else if (Assignment && Assignment->getOpcode() == BO_Assign &&
+             Assignment->getLHS() == Used.back() && !IsOnDevice) {
+    Write.How = GlobalWrite::Assignment;
+    Write.Text = S.Places.exact(Assignment->getSourceRange());
+    Write.Operator = S.Places.exact(Assignment->getOperatorLoc());
+  } else if (IsOnDevice && !IsDeviceCode
+                 // The host names a device variable as const even to write it.
+                 ? !loadOf(Used).empty() ||
+                       llvm::any_of(
+                           At,
+                           llvm::IsaPred<UnaryExprOrTypeTraitExpr, LambdaExpr>)
+                 : isOnlyRead(Used) || V.hasAttr<CUDAConstantAttr>()) {
+    return;
+  }
+  S.Out.Writes.push_back(Write);
+}
+
+void recordGlobals(Survey &S) {
+  for (const VarDecl *V : S.Variables)
+    if (V->isFileVarDecl() && S.Keys.wants(interestIn(*V)))
+      S.Out.Globals.push_back(describe(*V, S));
+  S.forAllCode([&](const FunctionDecl *In, Trail At) {
+    const auto *Use = dyn_cast<DeclRefExpr>(At.back());
+    const auto *V = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+    if (V && V->isFileVarDecl() && !(In && In->isTemplated()) &&
+        S.Keys.Wanted.contains(interestIn(*V)))
+      recordUse(*V, In, At, S);
+  });
+}
+
+} // namespace kerf::specialize
