@@ -48,7 +48,8 @@ define i32 @large(i32 %x) noinline {
 
 define i32 @recursive(i32 %x) noinline {
   %y = call i32 @recursive(i32 %x)
-  ret i32 %y
+  store volatile i32 %y, ptr null
+  ret i32 %x
 }
 
 define weak i32 @replaceable(i32 %x) noinline {

@@ -24,6 +24,7 @@ private:
   bool keepsTemplatePrototypes() const;
   bool checkUses();
   void moveStatics(const Signature &D);
+  void matchQualifiers(const Signature &Prototype);
   void makeTemplate(const Signature &D, bool WithDefaults);
   std::string launcherHead(const Signature &D, std::vector<std::string> &Names);
   void defineLauncher(const Signature &D, const Target &Body);
@@ -149,6 +150,22 @@ void KernelWriter::makeTemplate(const Signature &D, bool WithDefaults) {
       Head.Begin -
       (Source.startsLine(Head) ? Source.indentOf(Head).size() : 0));
   Edits.replace({Head.File, Line, Line}, Text + "#endif\n");
+}
+
+/// nvcc compiles a kernel template whose declarations differ in a parameter's
+/// `const` or `__restrict__`, and then launches nothing.
+void KernelWriter::matchQualifiers(const Signature &Prototype) {
+  const auto TypeOf = [](const Parameter &P) {
+    return spanning(P.Text, P.Name.start());
+  };
+  for (const Signature &D : Declarations)
+    for (const auto [Declared, Defined] :
+         zip(Prototype.Parameters, D.Parameters))
+      if (D.Body && Declared.Qualifiers != Defined.Qualifiers) {
+        const bool IsNamed = Declared.Name.Begin != Declared.Name.End;
+        Edits.replace(TypeOf(Declared),
+                      Source.flattened(TypeOf(Defined)) + (IsNamed ? " " : ""));
+      }
 }
 
 /// \p Items after \p Start and a parenthesis, in lines of a usual length.
@@ -308,8 +325,10 @@ void KernelWriter::run() {
   for (const Signature &D : Declarations) {
     const bool Stays = keepsTemplatePrototypes();
     if (!D.Body) {
-      if (Stays)
+      if (Stays) {
         makeTemplate(D, D.has(Signature::First));
+        matchQualifiers(D);
+      }
       declareLauncher(D);
       continue;
     }
@@ -320,7 +339,7 @@ void KernelWriter::run() {
     for (const Axis &Each : Axes)
       if (const Subject &Named = Body.Subjects[Each.Knob];
           Named.From == Origin::Global)
-        Edits.addToTop(D.Body, "kerf::expect<" + Each.Fixed + ">(" +
+        Edits.addToTop(D.Body, "kerf::check_version<" + Each.Fixed + ">(" +
                                    Named.Root + Named.Path + ");");
     if (!Wraps)
       defineLauncher(D, Body);

@@ -24,7 +24,7 @@ struct Root {
 
 class Retyper {
 public:
-  Retyper(std::map<Id, Root> Roots, Editor &Edits);
+  Retyper(std::map<Id, Root> Roots, std::set<unsigned> WasDone, Editor &Edits);
   void run();
 
 private:
@@ -41,6 +41,8 @@ private:
   void addAlias(const Root &From, Id Node);
 
   std::map<Id, Root> Roots;
+  /// The knobs that an earlier run has served.
+  std::set<unsigned> WasDone;
   Editor &Edits;
   std::map<Id, const Holder *> Holders;
   std::map<Id, std::vector<const HolderUse *>> Uses;
@@ -50,8 +52,9 @@ private:
 
 } // namespace
 
-Retyper::Retyper(std::map<Id, Root> Roots, Editor &Edits)
-    : Roots(std::move(Roots)), Edits(Edits) {
+Retyper::Retyper(std::map<Id, Root> Roots, std::set<unsigned> WasDone,
+                 Editor &Edits)
+    : Roots(std::move(Roots)), WasDone(std::move(WasDone)), Edits(Edits) {
   for (const Holder &Each : Edits.Known.Holders)
     Holders[Each.Node] = &Each;
   for (const HolderUse &Each : Edits.Known.HolderUses)
@@ -77,6 +80,7 @@ bool Retyper::canChange(const Holder &Variable) const {
   const auto IsPlain = [&](const Signature &D) {
     return static_cast<size_t>(Variable.Parameter) < D.Parameters.size() &&
            Edits.isInProject(D.Parameters[Variable.Parameter].Type) &&
+           !D.has(Signature::Specialised) &&
            (!D.has(Signature::Linked) || Edits.openBecause(D.NameText).empty());
   };
   return !Variable.IsDependent &&
@@ -130,6 +134,12 @@ void Retyper::retype(const Holder &Variable) {
   const StringRef Name = Source.of(Variable.Name);
   std::vector<Span> Types = {Variable.Type};
   for (const Signature &D : Edits.declarationsOf(Variable.Function)) {
+    if (D.has(Signature::Specialised) ||
+        static_cast<size_t>(Variable.Parameter) >= D.Parameters.size())
+      return Edits.refuse(D.NameText,
+                          "'" + D.Name +
+                              "' is explicitly specialised or instantiated",
+                          "merge its bodies into one");
     Types.push_back(D.Parameters[Variable.Parameter].Type);
     if (D.Body)
       Edits.leanOnName(Name, D.NameText, D.Body);
@@ -241,11 +251,16 @@ void Retyper::run() {
   chooseWidths();
   for (const auto &[Node, From] : Roots) {
     const std::string Name = "'" + From.named().Root + From.named().Path + "'";
-    const auto IsDone = [](const HolderUse *Use) {
-      return Use->Is == HolderUse::Done;
+    // One overload or call operator that divides is enough.
+    const auto IsServed = [&](const auto &Other) {
+      return Other.second.Knob == From.Knob &&
+             (Changed.contains(Other.first) ||
+              any_of(entriesOf(Uses, Other.first), [](const HolderUse *Use) {
+                return Use->Is == HolderUse::Done;
+              }));
     };
     if (!Changed.contains(Node)) {
-      if (none_of(Uses[Node], IsDone))
+      if (!WasDone.contains(From.Knob) && none_of(Roots, IsServed))
         Edits.refuse(
             From.Body->Where,
             "kerf sees no integer division by " + Name +
@@ -274,13 +289,16 @@ void Retyper::run() {
 
 void makeDivisors(ArrayRef<Chosen> All, Editor &Edits) {
   std::map<Id, Root> Roots;
+  std::set<unsigned> WasDone;
   for (const Chosen &What : All)
     for (const Target *Body : What.Bodies)
       for (const auto [Index, Named] : enumerate(Body->Subjects))
-        if (Edits.Asked.Knobs[Index].For == Knob::Divisor && !Named.IsDone)
+        if (Named.IsDone)
+          WasDone.insert(Index);
+        else if (Edits.Asked.Knobs[Index].For == Knob::Divisor)
           Roots.try_emplace(Named.Node, &What, Body, Index);
   if (!Roots.empty())
-    Retyper(std::move(Roots), Edits).run();
+    Retyper(std::move(Roots), std::move(WasDone), Edits).run();
 }
 
 } // namespace kerf::specialize

@@ -112,8 +112,7 @@ void Editor::replace(Span Text, const Twine &With) {
                   "different changes",
                   "give each its own copy");
   if (StringRef(New).contains("kerf::") || StringRef(New).contains("KERF_")) {
-    Out.include(Text.File, "<kerf/specialize.hpp>");
-    Plan.BringsRuntime = true;
+    RuntimeUsers.insert(Text.File);
   }
   if (!is_contained(Edits, std::pair(Text, New)))
     Edits.emplace_back(Text, New);
@@ -293,9 +292,49 @@ std::string Editor::among(const Subject &Of) const {
          join(Of.Values, ", ") + ">";
 }
 
+/// Whether a macro of \p File may be a name within the standard headers.
+static bool definesCommonWord(FileId File, const SourceText &Source) {
+  const ArrayRef<RawToken> All = Source.tokensIn(Source.whole(File));
+  return any_of(All, [&](const RawToken &T) {
+    if (!T.IsInDirective || Source.of(T.Text) != "define")
+      return false;
+    const StringRef Name = Source.of(Source.after(T.Text).Text);
+    return !Name.starts_with('_') && none_of(Name, isUpper);
+  });
+}
+
+/// The header needs the standard library's, which must precede such macros.
+void Editor::includeRuntime() {
+  const std::string Header = "<kerf/specialize.hpp>";
+  std::set<FileId> Early;
+  for (const FileId File : RuntimeUsers)
+    for (const unsigned Job : W.P.file(File).Jobs) {
+      const auto &Read = W.P.unit(Job).IncludedAt;
+      if (none_of(make_first_range(Read), [&](FileId Other) {
+            return W.P.file(Other).IsInProject &&
+                   definesCommonWord(Other, Source);
+          }))
+        continue;
+      for (const auto &[Other, Directive] : Read)
+        if (!Directive && W.P.file(Other).IsInProject)
+          Early.insert(Other);
+    }
+  for (const FileId File : Early) {
+    const Span All = Source.whole(File);
+    if (!StringRef(Source.flattened(All)).contains(Header))
+      Out.replace(Source.after(All.start()).Text.start(),
+                  "#include " + Header + "\n");
+  }
+  for (const FileId File : RuntimeUsers)
+    if (!Early.contains(File))
+      Out.include(File, Header);
+  Plan.BringsRuntime = !RuntimeUsers.empty();
+}
+
 RewritePlan Editor::finish(const Twine &Done, const Twine &Unchanged) && {
   for (const auto &[Body, Added] : Tops)
     finishTop(Body, Added);
+  includeRuntime();
   for (const auto &[Text, With] : Edits)
     Out.replace(Text, withCopies(With));
   Plan.Change = std::move(Out).finish(Done);

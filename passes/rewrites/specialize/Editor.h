@@ -80,11 +80,13 @@ private:
   };
 
   void finishTop(Span Body, const Top &Added);
+  void includeRuntime();
   std::string withCopies(llvm::StringRef New) const;
 
   RewritePlan Plan;
   std::vector<std::pair<Span, std::string>> Edits;
   std::vector<Span> Copies;
+  std::set<FileId> RuntimeUsers;
   llvm::EquivalenceClasses<Id> Same;
   std::map<Id, std::vector<Signature>> Declarations;
   std::map<Id, std::vector<const Mention *>> Mentions;

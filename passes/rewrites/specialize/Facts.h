@@ -33,9 +33,11 @@ struct Parameter {
   Span KernelOnly;
   bool IsPack = false;
   bool IsConst = false;
+  /// Those of the parameter itself, which its function's type leaves out.
+  unsigned Qualifiers = 0;
 };
 void fields(auto &Io, Is<Parameter> auto &V) {
-  Io(V.Text, V.Type, V.Name, V.KernelOnly, V.IsPack, V.IsConst);
+  Io(V.Text, V.Type, V.Name, V.KernelOnly, V.IsPack, V.IsConst, V.Qualifiers);
 }
 
 /// A local variable of which all calls share one copy.
@@ -62,6 +64,8 @@ struct Signature {
     Linked = 16,
     InMainFile = 32,
     SaysStatic = 64,
+    /// An explicit specialisation, or a template that has one.
+    Specialised = 128,
   };
 
   Id Function = 0;

@@ -5,7 +5,9 @@ using namespace clang;
 
 namespace kerf::specialize {
 
-static bool hasExplicitInstance(const FunctionDecl &F) {
+static bool isSpecialised(const FunctionDecl &F) {
+  if (F.getTemplateSpecializationKind() == TSK_ExplicitSpecialization)
+    return true;
   const FunctionTemplateDecl *Template = F.getDescribedFunctionTemplate();
   return Template &&
          llvm::any_of(Template->specializations(),
@@ -41,8 +43,7 @@ static StringRef obstacleToTemplate(const FunctionDecl &F) {
     return "it is declared as a friend";
   if (Template && Template->isAbbreviated())
     return "it has an auto parameter";
-  if (F.getTemplateSpecializationKind() == TSK_ExplicitSpecialization ||
-      hasExplicitInstance(F))
+  if (isSpecialised(F))
     return "it is explicitly specialised or instantiated";
   if (const auto *Bounds = F.getAttr<CUDALaunchBoundsAttr>();
       Bounds && Bounds->isInherited())
@@ -119,7 +120,8 @@ static Parameter describe(const ParmVarDecl &P, Survey &S) {
                                              : S.Places.at(P.getLocation()),
                    .IsPack = P.isParameterPack(),
                    .IsConst =
-                       P.getType().getNonReferenceType().isConstQualified()};
+                       P.getType().getNonReferenceType().isConstQualified(),
+                   .Qualifiers = P.getType().getCVRQualifiers()};
   if (P.hasInheritedDefaultArg())
     Result.Text.End = S.Places.covering(P.DeclaratorDecl::getSourceRange()).End;
   if (const auto *Mark = P.getAttr<CUDAGridConstantAttr>();
@@ -142,6 +144,7 @@ static uint16_t flagsOf(const FunctionDecl &F, Survey &S) {
          Flag(F.isStatic() && !isa<CXXMethodDecl>(F), Signature::Static) |
          Flag(F.getStorageClass() == SC_Static, Signature::SaysStatic) |
          Flag(F.isInlined(), Signature::Inline) |
+         Flag(isSpecialised(F), Signature::Specialised) |
          Flag(F.isExternallyVisible() && !IsInline && !IsFileBound,
               Signature::Linked) |
          Flag(S.Places.Sources.isInMainFile(F.getLocation()),

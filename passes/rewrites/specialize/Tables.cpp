@@ -30,13 +30,23 @@ static void leanOnWritesTo(const Global &Declared, Editor &Edits) {
 }
 
 void trackConstant(Id Variable, Editor &Edits) {
-  for (const Global &Declared : declarationsOf(Variable, Edits))
+  constexpr StringLiteral Warning = "// Write this with kerf::write_symbol: "
+                                    "versions of a kernel go by its value.";
+  const SourceText &Source = Edits.Source;
+  for (const Global &Declared : declarationsOf(Variable, Edits)) {
     leanOnWritesTo(Declared, Edits);
+    if (Declared.Text && Source.startsLine(Declared.Text) &&
+        !Source.of({Declared.Text.File, 0, Declared.Text.Begin})
+             .rtrim()
+             .ends_with(Warning))
+      Edits.replace(Declared.Text.start(),
+                    Warning + Source.breakAt(Declared.Text));
+  }
   for (const GlobalWrite &Write : writesTo(Variable, Edits))
     if (Write.Text && Write.How == GlobalWrite::Symbol)
-      Edits.replace(Write.Text, "kerf::copy_to_symbol");
+      Edits.replace(Write.Text, "kerf::write_symbol");
     else if (Write.Text && Write.How == GlobalWrite::SymbolAsync)
-      Edits.replace(Write.Text, "kerf::copy_to_symbol_async");
+      Edits.replace(Write.Text, "kerf::write_symbol_async");
     else
       Edits.refuse(Write.Where,
                    "the host would not learn of a write that goes this way",

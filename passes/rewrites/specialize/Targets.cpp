@@ -152,7 +152,8 @@ static void addTarget(Target New, const FunctionDecl &Body, Survey &S) {
 }
 
 static void addFunction(const FunctionDecl &F, Survey &S) {
-  const FunctionDecl &Written = *patternOf(F).getDefinition();
+  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
+  const FunctionDecl &Written = Pattern ? *Pattern : F;
   Target New{.Is = F.hasAttr<CUDAGlobalAttr>() ? Form::Kernel : Form::Function,
              .Name = fullNameOf(F),
              .Owner = S.keyOf(F),

@@ -3,6 +3,8 @@
 
 #include <cstdio>
 
+// FIXED:      // Write this with kerf::write_symbol: versions of a kernel go by its value.
+// FIXED-NEXT: __constant__ int page[1];
 __constant__ int page[1];
 // FIXED:      #if KERF_IS_ON(FAST)
 // FIXED-NEXT: __constant__ constexpr double weights[2] = {0.5, 2};
@@ -20,7 +22,7 @@ int slot(int i) { return i / page[0]; }
 // FIXED: template <typename FixedPage = void, int Offset> __device__ int shifted(int i) { return slot<FixedPage>(i + Offset); }
 template <int Offset> __device__ int shifted(int i) { return slot(i + Offset); }
 
-// FIXED: kerf::expect<FixedPage>(page[0]);
+// FIXED: kerf::check_version<FixedPage>(page[0]);
 // FIXED-NEXT: shifted<FixedPage, 100>(
 __global__ void gather(double *out) {
   *out += shifted<100>(int(*out)) * weights[1] + weights[0];
@@ -37,7 +39,7 @@ int main() {
   // FIXED: kerf::set_symbol(weights, given, sizeof given);
   cudaMemcpyToSymbol(weights, given, sizeof given);
   for (int size : {4, 7, 32}) {
-    // FIXED: kerf::copy_to_symbol_async(page, &size, sizeof page);
+    // FIXED: kerf::write_symbol_async(page, &size, sizeof page);
     cudaMemcpyToSymbolAsync(page, &size, sizeof page);
     gather<<<1, 1>>>(out);
     other<<<1, 1>>>(out);

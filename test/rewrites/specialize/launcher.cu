@@ -15,7 +15,7 @@ struct Shape {
 
 // FIXED:      // Fills a row.
 // FIXED-NEXT: template <typename FixedWidth = void, typename FixedMode = void>
-// FIXED-NEXT: __global__ void fill(int *, Shape, Mode mode = Mode::Once, int = 0);
+// FIXED-NEXT: __global__ void fill(int *, const Shape, Mode mode = Mode::Once, int = 0);
 // FIXED-NEXT: void launch_fill(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream, int *arg1,
 // FIXED-NEXT:     Shape arg2, Mode mode = Mode::Once, int arg4 = 0);
 // FIXED-NEXT: __global__ void fill(float *p);

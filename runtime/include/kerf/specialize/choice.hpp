@@ -45,10 +45,12 @@ KERF_DETAIL_INLINE constexpr T value_or([[maybe_unused]] T value) {
     return static_cast<T>(Choice::value);
 }
 
-/// Ends a kernel with an error if it is the version for another value.
+/// With -G or -DKERF_CHECK_VERSIONS, ends a kernel with an error if it is the
+/// version for another value. That costs a short kernel 3% of its speed.
 template <class Choice, class T>
-KERF_DETAIL_INLINE void expect([[maybe_unused]] T value) {
-#ifdef __CUDA_ARCH__
+KERF_DETAIL_INLINE void check_version([[maybe_unused]] T value) {
+#if defined(__CUDA_ARCH__) &&                                                  \
+    (defined(__CUDACC_DEBUG__) || KERF_IS_ON(KERF_CHECK_VERSIONS))
   if (value_or<Choice>(value) != value)
     __trap();
 #endif

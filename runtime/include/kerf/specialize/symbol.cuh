@@ -78,16 +78,17 @@ public:
   }
 
 private:
-  using key = std::pair<int, std::uintptr_t>;
+  using key = std::pair<unsigned long long, std::uintptr_t>;
   struct variable {
     std::vector<std::optional<unsigned char>> bytes;
     bool is_lost = false;
   };
 
   static key key_of(const void *address) {
-    int device = 0;
-    cudaGetDevice(&device);
-    return {device, reinterpret_cast<std::uintptr_t>(address)};
+    // Each device has its own default stream, and a new one after a reset.
+    unsigned long long context = 0;
+    cudaStreamGetId(cudaStreamLegacy, &context);
+    return {context, reinterpret_cast<std::uintptr_t>(address)};
   }
 
   std::mutex mutex_;
@@ -123,9 +124,9 @@ cudaError_t require_symbol(const T &symbol, const void *from, std::size_t bytes,
 
 /// `cudaMemcpyToSymbol`, after which `written` knows the value.
 template <class T>
-cudaError_t copy_to_symbol(const T &symbol, const void *from, std::size_t bytes,
-                           std::size_t offset = 0,
-                           cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+cudaError_t write_symbol(const T &symbol, const void *from, std::size_t bytes,
+                         std::size_t offset = 0,
+                         cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
   const void *address = detail::symbol_address(symbol);
   const cudaError_t status =
       cudaMemcpyToSymbol(address, from, bytes, offset, kind);
@@ -138,10 +139,10 @@ cudaError_t copy_to_symbol(const T &symbol, const void *from, std::size_t bytes,
 
 /// The same for `cudaMemcpyToSymbolAsync`.
 template <class T>
-cudaError_t copy_to_symbol_async(const T &symbol, const void *from,
-                                 std::size_t bytes, std::size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                 cudaStream_t stream = nullptr) {
+cudaError_t write_symbol_async(const T &symbol, const void *from,
+                               std::size_t bytes, std::size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                               cudaStream_t stream = nullptr) {
   const void *address = detail::symbol_address(symbol);
   const cudaError_t status =
       cudaMemcpyToSymbolAsync(address, from, bytes, offset, kind, stream);
@@ -159,8 +160,8 @@ cudaError_t copy_to_symbol_async(const T &symbol, const void *from,
 template <class T>
 std::optional<T> written(const T &variable, cudaStream_t stream) {
   T value{};
-  if (detail::symbol_log::instance().read(&variable, &value, sizeof(T)) &&
-      !detail::is_capturing(stream))
+  if (!detail::is_capturing(stream) &&
+      detail::symbol_log::instance().read(&variable, &value, sizeof(T)))
     return value;
   return std::nullopt;
 }
