@@ -124,6 +124,10 @@ SymbolCopy symbolCopyOf(const FunctionDecl &F) {
              : SymbolCopy::None;
 }
 
+bool resetsDevice(const FunctionDecl &F) {
+  return isLibraryDecl(F) && nameOf(&F) == "cudaDeviceReset";
+}
+
 static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
   StringRef Name = withoutStreamSuffix(Call.Name);
   Name.consume_back("Async");

@@ -140,6 +140,8 @@ Memory memoryOf(const clang::VarDecl &V);
 /// Which way a call copies between the host and a device's variable.
 enum class SymbolCopy : uint8_t { None, To, ToAsync, From };
 SymbolCopy symbolCopyOf(const clang::FunctionDecl &F);
+/// Whether it gives all of a device's variables their initial values again.
+bool resetsDevice(const clang::FunctionDecl &F);
 std::optional<Meaning> meaningOf(const clang::Expr &E);
 
 } // namespace kerf

@@ -16,18 +16,21 @@ __constant__ constexpr double Weights[2] = {0.5, 2};
 TEST(GpuSymbol, KnowsWhatTheHostWroteAndNothingElse) {
   EXPECT_FALSE(kerf::written(Current.Columns, nullptr));
   int Value = 7;
-  ASSERT_EQ(kerf::write_symbol(Current, &Value, sizeof Value, sizeof(int)), cudaSuccess);
+  ASSERT_EQ(kerf::write_symbol(Current, &Value, sizeof Value, sizeof(int)),
+            cudaSuccess);
   EXPECT_EQ(kerf::written(Current.Columns, nullptr), 7);
   EXPECT_FALSE(kerf::written(Current.Rows, nullptr));
 
   Value = 8;
-  ASSERT_EQ(kerf::write_symbol_async(Current, &Value, sizeof Value), cudaSuccess);
+  ASSERT_EQ(kerf::write_symbol_async(Current, &Value, sizeof Value),
+            cudaSuccess);
   EXPECT_EQ(kerf::written(Current.Rows, nullptr), 8);
 
   int *OnDevice = nullptr;
   ASSERT_EQ(cudaMalloc(&OnDevice, sizeof Value), cudaSuccess);
-  ASSERT_EQ(kerf::write_symbol(Current, OnDevice, sizeof Value, 0, cudaMemcpyDefault),
-            cudaSuccess);
+  ASSERT_EQ(
+      kerf::write_symbol(Current, OnDevice, sizeof Value, 0, cudaMemcpyDefault),
+      cudaSuccess);
   EXPECT_FALSE(kerf::written(Current.Rows, nullptr));
   EXPECT_EQ(kerf::written(Current.Columns, nullptr), 7);
   cudaFree(OnDevice);
@@ -40,28 +43,17 @@ TEST(GpuSymbol, TrustsNoValueThatAGraphMayOutlive) {
   ASSERT_EQ(cudaStreamCreate(&Stream), cudaSuccess);
   ASSERT_EQ(kerf::write_symbol(Captured, &Value, sizeof Value), cudaSuccess);
   EXPECT_EQ(kerf::written(Captured, Stream), 3);
-  ASSERT_EQ(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal), cudaSuccess);
+  ASSERT_EQ(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal),
+            cudaSuccess);
   EXPECT_FALSE(kerf::written(Captured, Stream));
   EXPECT_EQ(kerf::write_symbol_async(Captured, &Value, sizeof Value, 0,
-                                       cudaMemcpyHostToDevice, Stream),
+                                     cudaMemcpyHostToDevice, Stream),
             cudaSuccess);
   ASSERT_EQ(cudaStreamEndCapture(Stream, &Graph), cudaSuccess);
   ASSERT_EQ(kerf::write_symbol(Captured, &Value, sizeof Value), cudaSuccess);
   EXPECT_FALSE(kerf::written(Captured, Stream));
   cudaGraphDestroy(Graph);
   cudaStreamDestroy(Stream);
-}
-
-TEST(GpuSymbolDeathTest, ForgetsWhatAResetWipes) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const auto knowsAfterReset = [] {
-    const Sizes Value = {1, 2};
-    kerf::write_symbol(Current, &Value, sizeof Value);
-    const bool Knew = kerf::written(Current.Rows, nullptr) == 1;
-    cudaDeviceReset();
-    return !Knew || kerf::written(Current.Rows, nullptr);
-  };
-  EXPECT_EXIT(std::exit(knowsAfterReset()), testing::ExitedWithCode(0), "");
 }
 
 TEST(GpuSymbolDeathTest, RefusesOtherValuesForAHardCodedTable) {

@@ -385,6 +385,8 @@ struct Facts {
   std::vector<HolderUse> HolderUses;
   std::vector<Global> Globals;
   std::vector<GlobalWrite> Writes;
+  /// Resets of the device that may come between a write and a launch.
+  std::vector<Span> Resets;
 
   /// Calls \p Visit with the same list of each of \p All.
   static void forLists(auto Visit, auto &...All) {
@@ -398,6 +400,7 @@ struct Facts {
     Visit(All.HolderUses...);
     Visit(All.Globals...);
     Visit(All.Writes...);
+    Visit(All.Resets...);
   }
 };
 void fields(auto &Io, Is<Facts> auto &V) {

@@ -98,12 +98,51 @@ static void recordUse(const VarDecl &V, const FunctionDecl *In, Trail At,
   S.Out.Writes.push_back(Write);
 }
 
+static bool mayUseDevice(const Stmt *S) {
+  bool Found = false;
+  walk(S, [&](Trail At) {
+    const auto *Call = dyn_cast<CallExpr>(At.back());
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    Found |= Call && (!Callee || !isLibraryDecl(*Callee) ||
+                      symbolCopyOf(*Callee) != SymbolCopy::None);
+  });
+  return Found;
+}
+
+/// Most programs reset the device as their first step, or as their last.
+static bool isFirstOrLastStep(const FunctionDecl &In, Trail At) {
+  bool IsFirst = In.isMain();
+  bool IsLast = true;
+  for (; parentIn(At); At = At.drop_back()) {
+    const auto *Block = dyn_cast<CompoundStmt>(parentIn(At));
+    if (isa<ForStmt, CXXForRangeStmt, WhileStmt>(parentIn(At)) ||
+        (isa<DoStmt>(parentIn(At)) && mayUseDevice(parentIn(At))))
+      return false;
+    if (!Block)
+      continue;
+    const auto *Own = llvm::find(Block->body(), At.back());
+    IsFirst &= std::none_of(Block->body_begin(), Own, mayUseDevice);
+    for (const Stmt *Later :
+         llvm::make_range(std::next(Own), Block->body_end())) {
+      const auto *Call = dyn_cast<CallExpr>(Later);
+      if (IsLast && Call && Call->getDirectCallee() &&
+          Call->getDirectCallee()->isNoReturn())
+        return true;
+      IsLast &= !mayUseDevice(Later);
+    }
+  }
+  return IsFirst || (IsLast && In.isMain());
+}
+
 void recordGlobals(Survey &S) {
   for (const VarDecl *V : S.Variables)
     if (V->isFileVarDecl() && S.Keys.wants(interestIn(*V)))
       S.Out.Globals.push_back(describe(*V, S));
   S.forAllCode([&](const FunctionDecl *In, Trail At) {
     const auto *Use = dyn_cast<DeclRefExpr>(At.back());
+    if (const auto *F = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
+        F && resetsDevice(*F) && !(In && isFirstOrLastStep(*In, At)))
+      S.Out.Resets.push_back(S.Places.covering(Use->getSourceRange()));
     const auto *V = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
     if (V && V->isFileVarDecl() && !(In && In->isTemplated()) &&
         S.Keys.Wanted.contains(interestIn(*V)))

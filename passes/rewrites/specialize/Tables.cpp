@@ -35,6 +35,11 @@ void trackConstant(Id Variable, Editor &Edits) {
   const SourceText &Source = Edits.Source;
   for (const Global &Declared : declarationsOf(Variable, Edits)) {
     leanOnWritesTo(Declared, Edits);
+    for (const Span Reset : Edits.Known.Resets)
+      Edits.assume(
+          Reset,
+          "'" + Source.of(Declared.Where) +
+              "' is written again between this reset and the next launch");
     if (Declared.Text && Source.startsLine(Declared.Text) &&
         !Source.of({Declared.Text.File, 0, Declared.Text.Begin})
              .rtrim()

@@ -32,6 +32,7 @@ __global__ void gather(double *out) {
 __global__ void other(double *out) { *out += shifted<1>(99); }
 
 int main() {
+  cudaDeviceReset();
   double *out;
   cudaMallocManaged(&out, sizeof *out);
   *out = 1;
@@ -46,6 +47,7 @@ int main() {
   }
   const int status = cudaDeviceSynchronize();
   std::printf("%g %d\n", *out, status);
+  cudaDeviceReset();
 }
 
 // PTX:     .entry {{.*}}gather{{.*}}fixedIiLi32E

@@ -31,6 +31,9 @@ inline bool is_read_now(const void *from, bool is_async) {
 
 /// What was last written to each variable on each device. A variable goes by
 /// the address of its shadow on the host, which holds nothing.
+///
+/// A reset of the device goes unnoticed. The id of the default stream would
+/// show one, but asking for that id ends any capture of a graph.
 class symbol_log {
 public:
   static symbol_log &instance() {
@@ -78,17 +81,16 @@ public:
   }
 
 private:
-  using key = std::pair<unsigned long long, std::uintptr_t>;
+  using key = std::pair<int, std::uintptr_t>;
   struct variable {
     std::vector<std::optional<unsigned char>> bytes;
     bool is_lost = false;
   };
 
   static key key_of(const void *address) {
-    // Each device has its own default stream, and a new one after a reset.
-    unsigned long long context = 0;
-    cudaStreamGetId(cudaStreamLegacy, &context);
-    return {context, reinterpret_cast<std::uintptr_t>(address)};
+    int device = 0;
+    cudaGetDevice(&device);
+    return {device, reinterpret_cast<std::uintptr_t>(address)};
   }
 
   std::mutex mutex_;
@@ -160,8 +162,8 @@ cudaError_t write_symbol_async(const T &symbol, const void *from,
 template <class T>
 std::optional<T> written(const T &variable, cudaStream_t stream) {
   T value{};
-  if (!detail::is_capturing(stream) &&
-      detail::symbol_log::instance().read(&variable, &value, sizeof(T)))
+  if (detail::symbol_log::instance().read(&variable, &value, sizeof(T)) &&
+      !detail::is_capturing(stream))
     return value;
   return std::nullopt;
 }
