@@ -6,98 +6,98 @@
 
 namespace {
 
-template <class T> constexpr T Least = std::numeric_limits<T>::min();
-template <class T> constexpr T Most = std::numeric_limits<T>::max();
+template <class T> constexpr T least = std::numeric_limits<T>::min();
+template <class T> constexpr T most = std::numeric_limits<T>::max();
 
 /// The quotient is the one number that leaves a remainder below the divisor and
 /// of the dividend's sign. That is checked without a division, which is slow.
-template <class T> void checkEveryPair() {
-  for (int D = Least<T>; D <= Most<T>; ++D) {
-    if (D == 0)
+template <class T> void check_every_pair() {
+  for (int d = least<T>; d <= most<T>; ++d) {
+    if (d == 0)
       continue;
-    const kerf::divisor<T> Quick(static_cast<T>(D));
-    unsigned Wrong = 0;
-    for (int X = Least<T>; X <= Most<T>; ++X) {
-      const int Rest = static_cast<T>(X) % Quick;
-      Wrong += static_cast<unsigned>(X < 0 ? -Rest : Rest) >=
-               static_cast<unsigned>(D < 0 ? -D : D);
-      Wrong += static_cast<T>(X) / Quick * D + Rest != X;
+    const kerf::divisor<T> quick(static_cast<T>(d));
+    unsigned wrong = 0;
+    for (int x = least<T>; x <= most<T>; ++x) {
+      const int rest = static_cast<T>(x) % quick;
+      wrong += static_cast<unsigned>(x < 0 ? -rest : rest) >=
+               static_cast<unsigned>(d < 0 ? -d : d);
+      wrong += static_cast<T>(x) / quick * d + rest != x;
     }
-    ASSERT_EQ(Wrong, 0U) << "by " << D;
+    ASSERT_EQ(wrong, 0U) << "by " << d;
   }
 }
 
 TEST(Divisor, IsExactForEveryPairOf16Bits) {
-  checkEveryPair<std::uint16_t>();
-  checkEveryPair<std::int16_t>();
+  check_every_pair<std::uint16_t>();
+  check_every_pair<std::int16_t>();
 }
 
 /// Numbers of every length, and those next to a power of two.
-template <class T> T anyNumber() {
-  const auto Bits = *rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>());
-  const int Shift = *rc::gen::resize(100, rc::gen::inRange(0, 64));
-  const std::uint64_t Near = (std::uint64_t{1} << Shift) + Bits % 3 - 1;
+template <class T> T any_number() {
+  const auto bits = *rc::gen::resize(100, rc::gen::arbitrary<std::uint64_t>());
+  const int shift = *rc::gen::resize(100, rc::gen::inRange(0, 64));
+  const std::uint64_t near = (std::uint64_t{1} << shift) + bits % 3 - 1;
   return static_cast<T>(
-      *rc::gen::element(Bits >> Shift, ~(Bits >> Shift), Near, 0 - Near));
+      *rc::gen::element(bits >> shift, ~(bits >> shift), near, 0 - near));
 }
 
-template <class U, class T, class Wide = T> void checkRandomPairs() {
+template <class U, class T, class Wide = T> void check_random_pairs() {
   using Result = decltype(U{} / T{1});
   using Quick = kerf::divisor<T, Wide>;
   static_assert(std::is_same_v<decltype(U{} / Quick(1)), Result>);
   static_assert(std::is_same_v<decltype(U{} % Quick(1)), Result>);
   EXPECT_TRUE(rc::check([] {
-    for (int Round = 0; Round < 100; ++Round) {
-      const T D = anyNumber<T>();
-      const U Any = anyNumber<U>();
-      if (D == 0)
+    for (int round = 0; round < 100; ++round) {
+      const T d = any_number<T>();
+      const U any = any_number<U>();
+      if (d == 0)
         continue;
-      // A wrong multiplier shows first just below a large multiple.
-      const auto Multiple =
-          static_cast<U>(Most<U> - Most<U> % static_cast<Result>(D));
-      for (const U X :
-           {Any, Least<U>, Most<U>, Multiple, static_cast<U>(Multiple - 1)}) {
-        const auto Left = static_cast<Result>(X),
-                   Right = static_cast<Result>(D);
-        if (std::is_signed_v<Result> && Left == Least<Result> &&
-            Right == Result(-1))
+      // a wrong multiplier shows first just below a large multiple.
+      const auto multiple =
+          static_cast<U>(most<U> - most<U> % static_cast<Result>(d));
+      for (const U x :
+           {any, least<U>, most<U>, multiple, static_cast<U>(multiple - 1)}) {
+        const auto left = static_cast<Result>(x),
+                   right = static_cast<Result>(d);
+        if (std::is_signed_v<Result> && left == least<Result> &&
+            right == Result(-1))
           continue;
-        RC_ASSERT(X / Quick(D) == Left / Right);
-        RC_ASSERT(X % Quick(D) == Left % Right);
+        RC_ASSERT(x / Quick(d) == left / right);
+        RC_ASSERT(x % Quick(d) == left % right);
       }
     }
   }));
 }
 
 TEST(Divisor, IsExactAt32Bits) {
-  checkRandomPairs<std::int32_t, std::int32_t>();
-  checkRandomPairs<std::uint32_t, std::uint32_t>();
+  check_random_pairs<std::int32_t, std::int32_t>();
+  check_random_pairs<std::uint32_t, std::uint32_t>();
 }
 
 TEST(Divisor, IsExactAt64Bits) {
-  checkRandomPairs<std::int64_t, std::int64_t>();
-  checkRandomPairs<std::uint64_t, std::uint64_t>();
+  check_random_pairs<std::int64_t, std::int64_t>();
+  check_random_pairs<std::uint64_t, std::uint64_t>();
 }
 
 TEST(Divisor, FollowsTheUsualConversions) {
-  checkRandomPairs<unsigned, int>();
-  checkRandomPairs<int, unsigned>();
-  checkRandomPairs<std::size_t, int>();
-  checkRandomPairs<std::size_t, int, long long>();
-  checkRandomPairs<long, unsigned, long long>();
-  checkRandomPairs<unsigned, long>();
-  checkRandomPairs<unsigned, short, int>();
-  checkRandomPairs<short, unsigned short>();
-  checkRandomPairs<unsigned short, short>();
+  check_random_pairs<unsigned, int>();
+  check_random_pairs<int, unsigned>();
+  check_random_pairs<std::size_t, int>();
+  check_random_pairs<std::size_t, int, long long>();
+  check_random_pairs<long, unsigned, long long>();
+  check_random_pairs<unsigned, long>();
+  check_random_pairs<unsigned, short, int>();
+  check_random_pairs<short, unsigned short>();
+  check_random_pairs<unsigned short, short>();
 }
 
 TEST(Divisor, HoldsZeroAndAssignsThroughCompoundOperators) {
   EXPECT_EQ(kerf::divisor<int>(0).value(), 0);
-  int X = -47;
-  X /= kerf::divisor<int>(4);
-  EXPECT_EQ(X, -11);
-  X %= kerf::divisor<int>(-4);
-  EXPECT_EQ(X, -3);
+  int x = -47;
+  x /= kerf::divisor<int>(4);
+  EXPECT_EQ(x, -11);
+  x %= kerf::divisor<int>(-4);
+  EXPECT_EQ(x, -3);
 }
 
 } // namespace

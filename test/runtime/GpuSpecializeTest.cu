@@ -6,85 +6,85 @@
 namespace {
 
 struct Sizes {
-  int Rows;
-  int Columns;
+  int rows;
+  int columns;
 };
-__constant__ Sizes Current;
-__constant__ int Captured;
-__constant__ constexpr double Weights[2] = {0.5, 2};
+__constant__ Sizes current;
+__constant__ int captured;
+__constant__ constexpr double weights[2] = {0.5, 2};
 
 TEST(GpuSymbol, KnowsWhatTheHostWroteAndNothingElse) {
-  EXPECT_FALSE(kerf::written(Current.Columns, nullptr));
-  int Value = 7;
-  ASSERT_EQ(kerf::write_symbol(Current, &Value, sizeof Value, sizeof(int)),
+  EXPECT_FALSE(kerf::written(current.columns, nullptr));
+  int value = 7;
+  ASSERT_EQ(kerf::write_symbol(current, &value, sizeof value, sizeof(int)),
             cudaSuccess);
-  EXPECT_EQ(kerf::written(Current.Columns, nullptr), 7);
-  EXPECT_FALSE(kerf::written(Current.Rows, nullptr));
+  EXPECT_EQ(kerf::written(current.columns, nullptr), 7);
+  EXPECT_FALSE(kerf::written(current.rows, nullptr));
 
-  Value = 8;
-  ASSERT_EQ(kerf::write_symbol_async(Current, &Value, sizeof Value),
+  value = 8;
+  ASSERT_EQ(kerf::write_symbol_async(current, &value, sizeof value),
             cudaSuccess);
-  EXPECT_EQ(kerf::written(Current.Rows, nullptr), 8);
+  EXPECT_EQ(kerf::written(current.rows, nullptr), 8);
 
-  int *OnDevice = nullptr;
-  ASSERT_EQ(cudaMalloc(&OnDevice, sizeof Value), cudaSuccess);
-  ASSERT_EQ(
-      kerf::write_symbol(Current, OnDevice, sizeof Value, 0, cudaMemcpyDefault),
-      cudaSuccess);
-  EXPECT_FALSE(kerf::written(Current.Rows, nullptr));
-  EXPECT_EQ(kerf::written(Current.Columns, nullptr), 7);
-  cudaFree(OnDevice);
+  int *on_device = nullptr;
+  ASSERT_EQ(cudaMalloc(&on_device, sizeof value), cudaSuccess);
+  ASSERT_EQ(kerf::write_symbol(current, on_device, sizeof value, 0,
+                               cudaMemcpyDefault),
+            cudaSuccess);
+  EXPECT_FALSE(kerf::written(current.rows, nullptr));
+  EXPECT_EQ(kerf::written(current.columns, nullptr), 7);
+  cudaFree(on_device);
 }
 
 TEST(GpuSymbol, TrustsNoValueThatAGraphMayOutlive) {
-  static const int Value = 3;
-  cudaStream_t Stream = nullptr;
-  cudaGraph_t Graph = nullptr;
-  ASSERT_EQ(cudaStreamCreate(&Stream), cudaSuccess);
-  ASSERT_EQ(kerf::write_symbol(Captured, &Value, sizeof Value), cudaSuccess);
-  EXPECT_EQ(kerf::written(Captured, Stream), 3);
-  ASSERT_EQ(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal),
+  static const int value = 3;
+  cudaStream_t stream = nullptr;
+  cudaGraph_t graph = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  ASSERT_EQ(kerf::write_symbol(captured, &value, sizeof value), cudaSuccess);
+  EXPECT_EQ(kerf::written(captured, stream), 3);
+  ASSERT_EQ(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal),
             cudaSuccess);
-  EXPECT_FALSE(kerf::written(Captured, Stream));
-  EXPECT_EQ(kerf::write_symbol_async(Captured, &Value, sizeof Value, 0,
-                                     cudaMemcpyHostToDevice, Stream),
+  EXPECT_FALSE(kerf::written(captured, stream));
+  EXPECT_EQ(kerf::write_symbol_async(captured, &value, sizeof value, 0,
+                                     cudaMemcpyHostToDevice, stream),
             cudaSuccess);
-  ASSERT_EQ(cudaStreamEndCapture(Stream, &Graph), cudaSuccess);
-  ASSERT_EQ(kerf::write_symbol(Captured, &Value, sizeof Value), cudaSuccess);
-  EXPECT_FALSE(kerf::written(Captured, Stream));
-  cudaGraphDestroy(Graph);
-  cudaStreamDestroy(Stream);
+  ASSERT_EQ(cudaStreamEndCapture(stream, &graph), cudaSuccess);
+  ASSERT_EQ(kerf::write_symbol(captured, &value, sizeof value), cudaSuccess);
+  EXPECT_FALSE(kerf::written(captured, stream));
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(stream);
 }
 
 TEST(GpuSymbolDeathTest, RefusesOtherValuesForAHardCodedTable) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const double Same[] = {0.5, 2}, Other = 3;
-  EXPECT_EQ(kerf::set_symbol(Weights, Same, sizeof Same), cudaSuccess);
-  EXPECT_DEATH(kerf::set_symbol(Weights, &Other, sizeof Other, sizeof Other),
+  const double same[] = {0.5, 2}, other = 3;
+  EXPECT_EQ(kerf::set_symbol(weights, same, sizeof same), cudaSuccess);
+  EXPECT_DEATH(kerf::set_symbol(weights, &other, sizeof other, sizeof other),
                "hard-codes 2, which cannot be set to 3");
 }
 
 template <class T>
-__global__ void countWrong(kerf::divisor<T> Quick, unsigned *Wrong) {
-  const auto X = static_cast<T>((blockIdx.x * blockDim.x + threadIdx.x + 1) *
+__global__ void count_wrong(kerf::divisor<T> quick, unsigned *wrong) {
+  const auto x = static_cast<T>((blockIdx.x * blockDim.x + threadIdx.x + 1) *
                                 0x9e3779b97f4a7c15ULL);
-  if (X / Quick != X / Quick.value() || X % Quick != X % Quick.value())
-    atomicAdd(Wrong, 1);
+  if (x / quick != x / quick.value() || x % quick != x % quick.value())
+    atomicAdd(wrong, 1);
 }
 
 TEST(GpuDivisor, AgreesWithTheDevicesDivision) {
-  unsigned *Wrong = nullptr;
-  ASSERT_EQ(cudaMallocManaged(&Wrong, sizeof *Wrong), cudaSuccess);
-  *Wrong = 0;
-  for (const long D : {1L, -1L, 7L, -641L, 1L << 30, (1L << 40) + 3}) {
-    countWrong<int><<<256, 256>>>(static_cast<int>(D), Wrong);
-    countWrong<unsigned><<<256, 256>>>(static_cast<unsigned>(D), Wrong);
-    countWrong<long><<<256, 256>>>(D, Wrong);
-    countWrong<unsigned long><<<256, 256>>>(D, Wrong);
+  unsigned *wrong = nullptr;
+  ASSERT_EQ(cudaMallocManaged(&wrong, sizeof *wrong), cudaSuccess);
+  *wrong = 0;
+  for (const long d : {1L, -1L, 7L, -641L, 1L << 30, (1L << 40) + 3}) {
+    count_wrong<int><<<256, 256>>>(static_cast<int>(d), wrong);
+    count_wrong<unsigned><<<256, 256>>>(static_cast<unsigned>(d), wrong);
+    count_wrong<long><<<256, 256>>>(d, wrong);
+    count_wrong<unsigned long><<<256, 256>>>(d, wrong);
   }
   ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
-  EXPECT_EQ(*Wrong, 0U);
-  cudaFree(Wrong);
+  EXPECT_EQ(*wrong, 0U);
+  cudaFree(wrong);
 }
 
 } // namespace

@@ -138,8 +138,8 @@ FunctionSet reachedFrom(const Stmt &Code) {
       Reached.insert(Body);
   };
   walk(&Code, Add);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    walk(*Reached[Next], Add);
+  for (size_t Next = 0; Next < Reached.size();)
+    walk(*Reached[Next++], Add);
   return Reached;
 }
 

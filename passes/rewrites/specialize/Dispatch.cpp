@@ -49,8 +49,8 @@ std::vector<Launch> launchesOf(const Chosen &What, const Editor &Edits) {
 }
 
 bool canWrap(const Launch &Site, ArrayRef<Axis> Axes) {
-  // nvcc takes no device lambda within a generic one.
-  return Site.Text && !Site.HoldsLambda && all_of(Axes, [&](const Axis &Each) {
+  return Site.Text && !Site.ResistsLambda &&
+         all_of(Axes, [&](const Axis &Each) {
            return Each.Knob < Site.Arguments.size() &&
                   Site.Arguments[Each.Knob].CanGoFirst;
          });

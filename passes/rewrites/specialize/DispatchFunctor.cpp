@@ -7,8 +7,8 @@ using namespace llvm;
 namespace kerf::specialize {
 
 static bool canChange(const Launch &Site, Editor &Edits) {
-  const StringRef Why = Site.HoldsLambda && Site.Obstacle.empty()
-                            ? "it holds another lambda"
+  const StringRef Why = Site.ResistsLambda && Site.Obstacle.empty()
+                            ? "it holds another lambda, or a structured binding"
                             : StringRef(Site.Obstacle);
   if (!Why.empty())
     Edits.refuse(Site.Where, "this launch cannot choose a version: " + Why,
@@ -95,7 +95,7 @@ void dispatchFunctor(const Chosen &What, ArrayRef<Axis> Axes, Editor &Edits) {
     Edits.refuse(Body.Where, "kerf sees no launch of '" + Body.Name + "'",
                  "add the file that launches it");
   for (const Launch &Site : Sites) {
-    if (Site.Arguments.empty() || (!OfMembers && !Site.HoldsLambda &&
+    if (Site.Arguments.empty() || (!OfMembers && !Site.ResistsLambda &&
                                    Site.Text && !canWrap(Site, Axes))) {
       Edits.refuse(Site.Where, "the value cannot be had ahead of this launch",
                    "define the call operator in the class, and pass the value "

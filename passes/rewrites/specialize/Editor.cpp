@@ -239,13 +239,15 @@ Span Editor::headOf(const Signature &D) const {
     const bool IsOwn = T.Text.Begin >= D.Text.Begin;
     if (T.startsDirective()) {
       const StringRef Word = Source.of(Source.after(T.Text).Text);
-      if (Word == "endif")
+      if (Word == "endif") {
         ++Depth;
-      else if (Depth == 0 && !IsOwn)
+      } else if (Depth == 0 && !IsOwn) {
         break;
-      else if (Depth != 0 && Word.starts_with("if") && --Depth == 0 &&
-               std::exchange(HoldsCode, false) && !IsOwn)
-        Head = T.Text.start();
+      } else if (Depth != 0 && Word.starts_with("if")) {
+        --Depth;
+        if (Depth == 0 && std::exchange(HoldsCode, false) && !IsOwn)
+          Head = T.Text.start();
+      }
     } else if (!T.IsInDirective) {
       if (!IsOwn && (Depth == 0 || T.is(tok::semi) || T.is(tok::l_brace) ||
                      T.is(tok::r_brace)))

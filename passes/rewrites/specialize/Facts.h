@@ -147,7 +147,8 @@ struct Launch {
   Span Callee;
   /// One for each knob, if the definition is in sight.
   std::vector<Argument> Arguments;
-  bool HoldsLambda = false;
+  /// It cannot move into a generic lambda.
+  bool ResistsLambda = false;
   /// The functor binds as tightly as a member access.
   bool IsPostfix = false;
   // For a kernel: `<<<`, `>>>`, and how many values stand between them.
@@ -158,7 +159,7 @@ struct Launch {
   std::string Obstacle;
 };
 void fields(auto &Io, Is<Launch> auto &V) {
-  Io(V.Target, V.Text, V.Where, V.Callee, V.Arguments, V.HoldsLambda,
+  Io(V.Target, V.Text, V.Where, V.Callee, V.Arguments, V.ResistsLambda,
      V.IsPostfix, V.Open, V.Close, V.Configured, V.Obstacle);
 }
 

@@ -31,10 +31,16 @@ std::optional<FunctorLaunch> asFunctorLaunch(const Stmt &S) {
   return Found;
 }
 
-static bool holdsLambda(ArrayRef<const Expr *> Parts) {
+/// nvcc takes no device lambda within a generic one, and C++17 captures no
+/// structured binding.
+static bool resistsLambda(ArrayRef<const Expr *> Parts) {
   bool Found = false;
   for (const Expr *Part : Parts)
-    walk(Part, [&](Trail At) { Found |= isa<LambdaExpr>(At.back()); });
+    walk(Part, [&](Trail At) {
+      const auto *Use = dyn_cast<DeclRefExpr>(At.back());
+      Found |= isa<LambdaExpr>(At.back()) ||
+               (Use && isa<BindingDecl>(Use->getDecl()));
+    });
   return Found;
 }
 
@@ -105,7 +111,7 @@ static void recordKernelLaunch(const CUDAKernelCallExpr &Call,
              .Where = S.Places.covering(Name->getLocation()),
              .Callee = S.spelled(Name->getLocation()),
              .Arguments = argumentsOf(*Kernel, Passed, Sizes, S),
-             .HoldsLambda = holdsLambda(Passed),
+             .ResistsLambda = resistsLambda(Passed) || resistsLambda(Sizes),
              .Open = S.spelled(Configuration.getBeginLoc()),
              .Close = S.spelled(Configuration.getRParenLoc()),
              .Configured = static_cast<unsigned>(Sizes.size())};
@@ -132,8 +138,8 @@ static void recordFunctorLaunch(const FunctorLaunch &Found, Trail At,
   Launch New{.Target = S.placeOf(Pattern ? *Pattern : *Found.Class),
              .Where = S.Places.covering(At.back()->getBeginLoc()),
              .Callee = S.Places.exact(Functor.getSourceRange()),
-             .HoldsLambda = holdsLambda(Found.Call.Others) ||
-                            holdsLambda(Found.Call.Arguments),
+             .ResistsLambda = resistsLambda(Found.Call.Others) ||
+                              resistsLambda(Found.Call.Arguments),
              .IsPostfix = isPostfix(Functor)};
   ExprList Others = Found.Call.Others;
   Others.push_back(&Functor);

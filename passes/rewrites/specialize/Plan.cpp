@@ -56,10 +56,16 @@ static Expected<std::vector<Chosen>> choose(const Editor &Edits,
              return Other.Is == Form::Kernel && Other.Where == Body.Where;
            });
   };
+  // A launch is often labelled with the name of the function around it.
+  const bool NamesKernel = any_of(
+      Targets, [](const Target &Body) { return Body.Is != Form::Function; });
+  const auto IsMeant = [&](const Target &Body) {
+    return !NamesKernel || Body.Is != Form::Function;
+  };
   MapVector<Id, Chosen> ByOwner;
   std::map<std::string, Span> Names;
   for (const Target &Body : Targets) {
-    if (IsHostTwin(Body) || Body.LacksValue)
+    if (!IsMeant(Body) || Body.LacksValue)
       continue;
     if (!Body.Error.empty())
       return createStringError(Body.Error);
@@ -67,7 +73,7 @@ static Expected<std::vector<Chosen>> choose(const Editor &Edits,
     Names[Body.Name] = Body.Where;
   }
   if (ByOwner.empty())
-    return createStringError(find_if_not(Targets, IsHostTwin)->Error);
+    return createStringError(find_if(Targets, IsMeant)->Error);
   if (Names.size() > 1 && Names.contains(Edits.Asked.Kernel)) {
     ByOwner.remove_if([&](const auto &Entry) {
       return Entry.second.first().Name != Edits.Asked.Kernel;

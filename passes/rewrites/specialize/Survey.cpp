@@ -100,7 +100,7 @@ void Survey::want(const NamedDecl &D) { Keys.Wanted.insert(interestIn(D)); }
 const FunctionDecl &patternOf(const FunctionDecl &F) {
   const FunctionDecl *Pattern =
       F.getTemplateInstantiationPattern(/*ForDefinition=*/false);
-  return Pattern ? *Pattern : F;
+  return *(Pattern ? Pattern : &F);
 }
 
 Id Survey::keyOf(const FunctionDecl &F) {

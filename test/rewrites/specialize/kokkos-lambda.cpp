@@ -1,4 +1,4 @@
-// RUN: %check_specialize %s %t --kernel 'prefix sums' --on n=3 --on p.shift=0 --divisor m
+// RUN: %check_specialize %s %t --kernel sums --on n=3 --on p.shift=0 --divisor m
 
 #include <Kokkos_Core.hpp>
 #include <cstdio>
@@ -14,10 +14,10 @@ long sums(int n, Params p, int m) {
   // FIXED-NEXT:   kerf::versioned(kerf::among<3>(n), kerf::among<0>(p.shift), KOKKOS_LAMBDA(const int n, const int p_shift, int i, long &sum, bool last) KERF_VERSIONED {
   // FIXED:          sum += (i + k) % m_divisor + p_shift;
   // FIXED:        }).with_version([&](const auto &kernel) {
-  // FIXED-NEXT:     Kokkos::parallel_scan("prefix sums", 8, kernel);
+  // FIXED-NEXT:     Kokkos::parallel_scan("sums", 8, kernel);
   // FIXED-NEXT:   }); }
   if (m != 0)
-    Kokkos::parallel_scan("prefix sums", 8, KOKKOS_LAMBDA(int i, long &sum, bool last) {
+    Kokkos::parallel_scan("sums", 8, KOKKOS_LAMBDA(int i, long &sum, bool last) {
       for (int k = 0; k < n; ++k)
         sum += (i + k) % m + p.shift;
       if (last)
