@@ -101,7 +101,13 @@ void dispatchFunction(const Chosen &What, ArrayRef<Axis> Axes, Editor &Edits) {
     }
     const auto ValueOf = [&](const Axis &Each) {
       const Subject &Named = Body.Subjects[Each.Knob];
-      return Named.Path.empty() ? Each.Renamed : Named.Root + Named.Path;
+      if (Named.Path.empty())
+        return Each.Renamed;
+      // The body may test the pointer first.
+      const std::string Field = Named.Root + Named.Path;
+      return Named.Path.starts_with("->")
+                 ? Named.Root + " ? std::optional(" + Field + ") : std::nullopt"
+                 : Field;
     };
     const bool IsVoid = Body.ReturnType == "void";
     Edits.wrapBody(D.Body,
