@@ -2,8 +2,10 @@ kerf_library(kerfRewrites
   rewrites/Assumptions.cpp
   rewrites/Bake.cpp
   rewrites/BakeOrigins.cpp
+  rewrites/Commands.cpp
   rewrites/Declarations.cpp
   rewrites/DropAttribute.cpp
+  rewrites/DropClear.cpp
   rewrites/FixBuilder.cpp
   rewrites/MakeConstant.cpp
   rewrites/NarrowBound.cpp
@@ -14,12 +16,20 @@ kerf_library(kerfRewrites
   LINKS kerfAnalysis)
 
 kerf_library(kerfChecks
+  checks/BuildFlags.cpp
   checks/Checks.cpp
+  checks/DeadInitialization.cpp
+  checks/DeviceAllocation.cpp
+  checks/HandwrittenScan.cpp
+  checks/MissingConstexpr.cpp
   checks/NoinlineDeviceCall.cpp
+  checks/OversizedLaunch.cpp
   checks/Reporter.cpp
   checks/RuntimeConstant.cpp
+  checks/SpecializableValue.cpp
+  checks/StridedAccess.cpp
   checks/WideLoopBound.cpp
-  LINKS kerfRewrites)
+  LINKS kerfBuild kerfRewrites)
 
 kerf_library(kerfLayout CLANG_PCH
   rewrites/layout/Addresses.cpp

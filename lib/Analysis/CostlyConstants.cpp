@@ -5,6 +5,24 @@
 #include <cmath>
 
 namespace kerf {
+llvm::StringRef roleOf(Cost Kind) {
+  switch (Kind) {
+  case Cost::Divisor:
+    return "a divisor";
+  case Cost::Modulus:
+    return "a modulus";
+  case Cost::LocalSubscript:
+    return "the subscript of a local array";
+  case Cost::TripCount:
+    return "a trip count";
+  case Cost::BranchInLoop:
+    return "a condition in a loop";
+  case Cost::Stride:
+    return "an index stride";
+  }
+  llvm_unreachable("unknown cost");
+}
+
 namespace {
 
 class UseFinder {

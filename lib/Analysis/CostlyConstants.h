@@ -22,6 +22,9 @@ enum class Cost : uint8_t {
   Stride,
 };
 
+/// For a message: "a divisor".
+llvm::StringRef roleOf(Cost Kind);
+
 struct CostlyUse {
   Arrival Source;
   Cost Kind = Cost::Divisor;

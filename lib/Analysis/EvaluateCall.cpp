@@ -14,7 +14,7 @@ void Evaluator::passToLibrary(const Node &Argument, Value &Result) {
 
 Value Evaluator::opaque(const Node &N) {
   Value Result = Value::unknown();
-  const bool KeepsPointers = N.is(Op::Atomic) || N.is(Effect::Any);
+  const bool KeepsPointers = N.is(Op::Atomic) || N.keepsPointers();
   for (const Node &Operand : N.children())
     if (KeepsPointers)
       passToLibrary(Operand, Result);

@@ -370,6 +370,7 @@ Value Evaluator::value(const Node &N) {
   case Op::Unary:
   case Op::Convert:
   case Op::Expect:
+  case Op::Wrap:
     return unary(N);
   case Op::Binary:
     return binary(N);

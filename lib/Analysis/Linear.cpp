@@ -1,6 +1,7 @@
 #include "lib/Analysis/Linear.h"
 #include "lib/Model/Hash.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace kerf {
 
@@ -75,6 +76,37 @@ bool extends(const Fact *Later, const Fact *Earlier) {
   while (Later && Later != Earlier)
     Later = Later->Previous;
   return Later == Earlier;
+}
+
+const Fact *commonPath(const Fact *One, const Fact *Other) {
+  llvm::SmallPtrSet<const Fact *, 16> Passed;
+  for (; One; One = One->Previous)
+    Passed.insert(One);
+  while (Other && !Passed.contains(Other))
+    Other = Other->Previous;
+  return Other;
+}
+
+void forEachSource(const Linear &Value,
+                   llvm::function_ref<bool(const Unknown &)> Visit) {
+  llvm::SmallPtrSet<const Unknown *, 16> Seen;
+  llvm::SmallVector<const Linear *> Pending{&Value};
+  while (!Pending.empty())
+    for (const Linear::Term &T : Pending.pop_back_val()->Terms)
+      if (Seen.insert(T.Of).second && Visit(*T.Of))
+        for (const Linear &Operand :
+             llvm::concat<const Linear>(T.Of->Made.Operands, T.Of->Made.Tests))
+          Pending.push_back(&Operand);
+}
+
+bool dependsOn(const Linear &Value,
+               llvm::function_ref<bool(const Unknown &)> Test) {
+  bool Found = false;
+  forEachSource(Value, [&](const Unknown &U) {
+    Found = Found || Test(U);
+    return !Found;
+  });
+  return Found;
 }
 
 llvm::SmallVector<UpperBound> upperBoundsOf(const Linear &Value,

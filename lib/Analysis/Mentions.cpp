@@ -26,6 +26,8 @@ bool isOnlyRead(const Node &Place) {
 Mentions::Mentions(const Program &P) : P(P) {
   for (const Function &F : P.functions()) {
     FunctionsAt[placeOf(F)].push_back(&F);
+    if (F.Closure)
+      Lambdas[F.Closure].push_back(&F);
     for (const Node &N : F.Nodes) {
       if (N.is(Op::Variable) || N.is(Op::Field) || N.is(Op::Member) ||
           N.is(Op::Declare) || N.is(Op::FunctionAddress) || N.is(Op::Closure))

@@ -27,6 +27,10 @@ public:
   /// The expression that makes the lambda \p F; null for any other function.
   const Node *closureOf(const Function &F) const;
 
+  /// The bodies of the lambda that \p Closure makes.
+  llvm::ArrayRef<const Function *> bodiesOf(const Node &Closure) const {
+    return entriesOf(Lambdas, Closure.Ref);
+  }
   /// All that the same text declares, itself included.
   llvm::SmallVector<const Variable *, 2> twinsOf(const Variable &V) const;
   llvm::SmallVector<const Function *, 2> twinsOf(const Function &F) const;
@@ -40,6 +44,7 @@ private:
   const Program &P;
   llvm::DenseMap<Id, llvm::SmallVector<const Node *, 2>> Nodes;
   llvm::DenseSet<Id> Modified;
+  llvm::DenseMap<Id, llvm::SmallVector<const Function *, 1>> Lambdas;
   llvm::DenseMap<Id, llvm::SmallVector<const Variable *, 1>> VariablesAt;
   llvm::DenseMap<Id, llvm::SmallVector<const Function *, 1>> FunctionsAt;
 };

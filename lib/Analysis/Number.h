@@ -18,6 +18,9 @@ struct Number {
   static Number of(const Node &Constant) {
     return {Constant.Repr, Constant.Ref};
   }
+  static Number ofInteger(int64_t Value) {
+    return {Scalar::Int64, static_cast<uint64_t>(Value)};
+  }
   int64_t asInteger() const { return static_cast<int64_t>(Bits); }
   double asDouble() const;
   bool isZero() const { return asDouble() == 0; }

@@ -65,8 +65,9 @@ bool isPure(const Node &Expression) {
   return llvm::none_of(Expression.subtree(), [](const Node &N) {
     return N.Kind < Op::Variable || N.isInvocation() || N.is(Op::Assign) ||
            N.is(Op::Update) || N.is(Op::Barrier) || N.is(Op::Allocate) ||
-           N.is(Op::Atomic) || N.is(Op::Copy) || N.is(Op::Fill) ||
-           N.has(Node::Volatile) || (N.is(Op::Opaque) && !N.is(Effect::None));
+           N.is(Op::Release) || N.is(Op::ShuffleUp) || N.is(Op::Atomic) ||
+           N.is(Op::Copy) || N.is(Op::Fill) || N.has(Node::Volatile) ||
+           (N.is(Op::Opaque) && !N.is(Effect::None));
   });
 }
 

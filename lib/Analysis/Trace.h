@@ -33,6 +33,15 @@ struct Object {
   /// The number of elements, or of bytes if IsExtentInBytes.
   std::optional<Linear> Extent;
   bool IsExtentInBytes = false;
+  /// Those of a buffer's further dimensions that its allocation gives.
+  llvm::SmallVector<Linear, 0> InnerExtents;
+  std::optional<Linear> Bytes;
+  /// For what an unknown pointer leads to, that pointer.
+  std::optional<Linear> Address;
+  /// The Allocate or Closure that makes it.
+  const Node *MadeAt = nullptr;
+  /// For a field, its symbol or ShapePart.
+  Id Part = 0;
   /// Those of its address.
   Traits Is;
   /// The type by which it is indexed.
@@ -47,6 +56,9 @@ struct Object {
   const Variable *named() const;
 };
 
+/// The variable or field by which the traced function knows \p O, if any.
+const Variable *variableOf(const Object &O);
+
 /// A number, or the address of an object or of one of its elements.
 struct Symbolic {
   /// The number, or the index of the element.
@@ -56,8 +68,16 @@ struct Symbolic {
   bool IsElement = false;
   /// It lies somewhere inside that element.
   bool IsInside = false;
+  /// The bytes from the start of Target.
+  Linear Offset;
+  /// The first subscript or addition that may tell the threads apart.
+  const Node *Indexed = nullptr;
 
-  bool operator==(const Symbolic &) const = default;
+  bool operator==(const Symbolic &Other) const {
+    return std::tie(Value, Target, IsElement, IsInside, Offset) ==
+           std::tie(Other.Value, Other.Target, Other.IsElement, Other.IsInside,
+                    Other.Offset);
+  }
 };
 
 struct Content : Symbolic {
@@ -73,6 +93,62 @@ struct TraceState {
   bool IsReachable = true;
 };
 
+/// One pass through a launch, or the kernel that the trace starts in.
+struct Run {
+  /// Null for the latter, unless the trace was told of one.
+  const Node *Launch = nullptr;
+  const Function *Body = nullptr;
+  /// By axis, as far as the launch gives them.
+  llvm::SmallVector<Linear, 0> Blocks, Threads;
+  const Trip *Within = nullptr;
+  const Fact *Path = nullptr;
+  /// Its events are [FirstEvent, EndEvent).
+  size_t FirstEvent = 0;
+  size_t EndEvent = SIZE_MAX;
+};
+
+/// Stands for every trip of one pass through a loop.
+struct Trip {
+  const Node *Loop = nullptr;
+  const Trip *Outer = nullptr;
+  const Run *In = nullptr;
+  /// The path before the loop's test, and after it.
+  const Fact *Before = nullptr;
+  const Fact *Entered = nullptr;
+  const Unknown *Number = nullptr;
+  /// What the loop changes from one trip to the next.
+  llvm::SmallVector<const Unknown *, 2> Carried;
+  /// Something other than its test may end it.
+  bool EndsEarly = false;
+  size_t FirstEvent = 0;
+  size_t EndEvent = SIZE_MAX;
+};
+
+/// Whether \p Inner is \p Outer, or runs within it.
+bool isWithin(const Trip *Inner, const Trip *Outer);
+
+/// A call that is written out in place.
+struct Inlined {
+  const Node *At = nullptr;
+  const Inlined *Outer = nullptr;
+};
+
+/// Where the trace stands.
+struct Context {
+  /// The innermost of each; null if there is none.
+  const Trip *Loop = nullptr;
+  const Run *In = nullptr;
+  const Inlined *Call = nullptr;
+};
+
+/// What a branch tests, a division divides by, an allocation asks for or a
+/// shuffle yields, unless that is a constant.
+struct Operand {
+  const Node *Of = nullptr;
+  Linear Value;
+  Context Where;
+};
+
 struct Event {
   enum class Action : uint8_t {
     Read,
@@ -81,6 +157,7 @@ struct Event {
     Accumulate,
     /// Unseen code may do anything with it from now on.
     Escape,
+    Barrier,
     /// Any other effect, or a jump.
     Other,
   };
@@ -93,6 +170,15 @@ struct Event {
   const Fact *Path = nullptr;
   /// An effect of no concern to loops that began after this moment.
   unsigned Scope = 0;
+  Context Where;
+  /// It touches Size bytes, Offset bytes in. Without a Size, it touches all of
+  /// the object if IsWhole, and else any part.
+  Linear Offset;
+  std::optional<Linear> Size;
+  bool IsWhole = false;
+  const Node *Indexed = nullptr;
+  /// What a write of a number leaves there.
+  std::optional<Linear> Stored;
 };
 
 /// One pass through a loop, or a fill. Moments count the unknowns, objects and
@@ -117,6 +203,11 @@ struct Sweep {
 struct Trace {
   std::vector<Event> Events;
   std::vector<Sweep> Sweeps;
+  std::vector<const Run *> Runs;
+  std::vector<const Trip *> Trips;
+  std::vector<Operand> Operands;
+  /// False if it breaks off, at code that is too large or cannot be followed.
+  bool IsComplete = true;
 };
 
 } // namespace kerf

@@ -7,6 +7,7 @@ namespace kerf {
 
 Traits Tracer::test(const Node &Condition) {
   const Symbolic Outcome = value(Condition);
+  Outcomes[&Condition] = Outcome.Value;
   return Outcome.Target ? Outcome.Target->Is : traitsOf(Outcome.Value);
 }
 
@@ -23,6 +24,10 @@ void Tracer::assume(const Node &Written, bool Outcome, const Traits &Is) {
   Fact &Next = Facts.emplace_back(
       Fact{.Previous = Now.Path, .VariesByThread = Is.VariesByThread});
   Now.Path = &Next;
+  Next.Outcome = Outcome;
+  if (const auto Found = Outcomes.find(&Written);
+      Found != Outcomes.end() && isInteger(Written.Repr))
+    Next.Test = Found->second;
   const auto Operands = Compared.find(&Condition);
   if (Operands == Compared.end() || !isOrdering(Condition.op()))
     return;
@@ -45,20 +50,36 @@ void Tracer::branch(const Node &N) {
   }
   const Fact *Base = Now.Path;
   const Traits Is = test(N.child(0));
+  if (!reportsFailure(N.child(1)) && !reportsFailure(N.child(2)))
+    noteOperand(N, Outcomes[&N.child(0)]);
   Effort += Now.Contents.size();
   Exits States(2, Now);
+  const unsigned Choice = ++Clock;
+  llvm::SmallVector<Fact *> Assumed;
   for (const bool Outcome : {true, false}) {
     std::swap(Now, States[!Outcome]);
+    const size_t Known = Facts.size();
     assume(N.child(0), Outcome, Is);
+    for (Fact &Added : llvm::drop_begin(Facts, Known)) {
+      Added.Choice = Choice;
+      Added.IsElse = !Outcome;
+      Assumed.push_back(&Added);
+    }
     value(N.child(Outcome ? 1 : 2), /*IsUsed=*/false);
     std::swap(Now, States[!Outcome]);
   }
+  // An arm that ends with no jump has ended the program.
+  if (States[0].IsReachable != States[1].IsReachable &&
+      afterExits(Base) == Base)
+    for (Fact *Added : Assumed)
+      Added->IsCertain = States[Added->IsElse].IsReachable;
   merge(std::move(States), Base, N);
 }
 
 void Tracer::cases(const Node &N) {
   const Fact *Base = Now.Path;
   const Traits Is = test(N.child(0));
+  noteOperand(N, Outcomes[&N.child(0)]);
   assume(N, true, Is);
   const TraceState Before = Now;
   Breakables.push_back({false, ++Clock, {Before}});
@@ -83,6 +104,9 @@ void Tracer::jump(const Node &N) {
     else if (Result)
       value(*Result, /*IsUsed=*/false);
     noteOther(N, Frames.back().Began);
+    for (const Breakable &Outer : Breakables)
+      if (Outer.Pass)
+        Outer.Pass->EndsEarly = true;
     Frames.back().Returns.push_back(Now);
   } else if (const auto Left = llvm::find_if(llvm::reverse(Breakables),
                                              [&](const Breakable &B) {
@@ -92,6 +116,8 @@ void Tracer::jump(const Node &N) {
              Left != Breakables.rend()) {
     if (N.is(Op::Break))
       noteOther(N, Left->Began);
+    if (N.is(Op::Break) && Left->Pass)
+      Left->Pass->EndsEarly = true;
     Left->Leaving.push_back(Now);
   }
   Now.IsReachable = false;
@@ -111,22 +137,52 @@ void Tracer::runTrip(const Node &N, const Fact *Base) {
 
 /// Makes unknown what a loop changes, given the state \p After one trip.
 void Tracer::forget(const std::vector<unsigned> &Changed,
-                    const TraceState &After, const Node &At) {
+                    const TraceState &After, const Node &At, Trip *Pass) {
   for (const unsigned Serial : Changed) {
-    const auto Old = Now.Contents.find(Serial);
+    const Object &Held = Objects[Serial];
     const auto New = After.Contents.find(Serial);
-    Object *Before = Old == Now.Contents.end() ? nullptr : Old->second.Target;
     Object *Later = New == After.Contents.end() ? nullptr : New->second.Target;
-    const Linear Any = fresh({.VariesByThread = Launched != 0});
     const bool IsCarried =
-        DeclaredAt[Objects[Serial].whole().Serial] < Breakables.back().Began;
+        DeclaredAt[Held.whole().Serial] < Breakables.back().Began;
+    const Symbolic Old =
+        IsCarried || Now.Contents.contains(Serial)
+            ? contentsOf(Now, Held, Later ? Scalar::Pointer : Scalar::None)
+            : Symbolic();
+    Object *Before = Old.Target;
+    Origin Made;
+    if (Pass && IsCarried && Before == Later &&
+        Held.Belongs == Object::Owner::Thread)
+      Made = {.Is = Origin::Carried,
+              .Operands = {Before ? Old.Offset : Old.Value},
+              .From = &Held,
+              .Loop = Pass};
+    const Linear Any =
+        fresh({.VariesByThread = Launched != 0}, std::move(Made));
+    if (Any.bare()->is(Origin::Carried))
+      Pass->Carried.push_back(Any.bare());
     if (Before != Later && IsCarried) {
       escape({.Target = Before}, At);
       escape({.Target = Later}, At);
     }
-    set(Objects[Serial], Before == Later
-                             ? Symbolic{Any, Before, Before != nullptr}
-                             : Symbolic{Any});
+    if (Before && Before == Later)
+      set(Objects[Serial], {.Value = fresh({.VariesByThread = Launched != 0}),
+                            .Target = Before,
+                            .IsElement = true,
+                            .Offset = Any,
+                            .Indexed = New->second.Indexed});
+    else
+      set(Objects[Serial], {Any});
+  }
+}
+
+/// Tells what a trip has begun with how the next one begins.
+void Tracer::carryOver(const Trip &Pass) {
+  for (const Unknown *Carried : Pass.Carried) {
+    const Symbolic Next = contentsOf(Now, *Carried->Made.From, Scalar::None);
+    Unknowns[Carried->Serial].Made.Operands.push_back(
+        !Now.IsReachable ? Linear::of(*Carried)
+        : Next.Target    ? Next.Offset
+                         : Next.Value);
   }
 }
 
@@ -188,7 +244,12 @@ void Tracer::loop(const Node &N) {
   Changed.erase(llvm::unique(Changed), Changed.end());
   const TraceState AfterTrial = std::exchange(Now, Pass.AtEntry);
   Effort += Now.Contents.size();
-  forget(Changed, AfterTrial, N);
+  Trip *Each = Changing
+                   ? nullptr
+                   : &Trips.emplace_back(Trip{&N, Here.Loop, Here.In, Base});
+  if (Each)
+    Each->Number = fresh({}, {.Is = Origin::TripNumber, .Loop = Each}).bare();
+  forget(Changed, AfterTrial, N, Each);
   const TraceState AtAnyTrip = Now;
   if (Changing) {
     Breakables.pop_back();
@@ -202,20 +263,28 @@ void Tracer::loop(const Node &N) {
     Counter = contentsOf(Now, Held, Scalar::None).Value;
     if (countsDown(*Counted))
       Now.Path = &Facts.emplace_back(
-          Fact{Now.Path,
-               Counter - contentsOf(Pass.AtEntry, Held, Scalar::None).Value,
-               Counted->Start});
+          Fact{.Previous = Now.Path,
+               .NotPositive =
+                   Counter - contentsOf(Pass.AtEntry, Held, Scalar::None).Value,
+               .Limit = Counted->Start,
+               .IsCertain = true});
     if (isDeadAfter(N, A.Uses.of(Counted->Counter)))
       Pass.Spent = &Held;
   }
-  Pass.FirstEvent = Result.Events.size();
+  Each->FirstEvent = Pass.FirstEvent = Result.Events.size();
+  if (isRecording())
+    Result.Trips.push_back(Each);
+  const llvm::SaveAndRestore<const Trip *> Inside(Here.Loop, Each);
+  Breakables.back().Pass = Each;
   const Traits Is = test(Parts.Condition);
   assume(TestsLast ? N : Parts.Condition, true, Is);
   if (Counted && !TestsLast && stepsUpToBound(*Counted))
-    Now.Path = &Facts.emplace_back(
-        Fact{Now.Path,
-             Counter - Linear::of(Number::of(*Counted->Bound).asInteger()) + 1,
-             Counted->Bound});
+    Now.Path = &Facts.emplace_back(Fact{
+        .Previous = Now.Path,
+        .NotPositive =
+            Counter - Linear::of(Number::of(*Counted->Bound).asInteger()) + 1,
+        .Limit = Counted->Bound,
+        .IsCertain = true});
   if (Counted && countsUp(*Counted) && !TestsLast && Now.Path->NotPositive &&
       Counted->Test == &Parts.Condition && Counter.Terms.size() == 1 &&
       Now.Path->NotPositive->has(*Counter.Terms[0].Of)) {
@@ -224,8 +293,11 @@ void Tracer::loop(const Node &N) {
   }
   // Leaving the loop early is an effect that concerns the loop itself.
   Breakables.back().Began = Began - 1;
+  Each->Entered = Now.Path;
   runTrip(N, Now.Path);
-  Pass.EndEvent = Result.Events.size();
+  carryOver(*Each);
+  Each->EndsEarly |= !Result.IsComplete || !Now.IsReachable;
+  Each->EndEvent = Pass.EndEvent = Result.Events.size();
   if (!IsMuted)
     Result.Sweeps.push_back(std::move(Pass));
 
@@ -233,6 +305,7 @@ void Tracer::loop(const Node &N) {
   Breakables.back().Began = Began;
   forget(Changed, AtAnyTrip, N);
   Breakables.pop_back();
+  Now.Path = afterExits(Now.Path);
 }
 
 /// Yields the address of the result.
@@ -252,7 +325,7 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
   Object &Returned = temporary(N);
   if (!IsFollowed) {
     // A lambda reaches buffers that no argument names, and so may a kernel.
-    GaveUp |= llvm::any_of(Callees, [&](const Function *F) {
+    Result.IsComplete &= llvm::none_of(Callees, [&](const Function *F) {
       return F->has(Function::Lambda) || llvm::any_of(F->Nodes, [&](auto &Use) {
                const Variable *V =
                    Use.is(Op::Variable) ? A.P.variable(Use.Ref) : nullptr;
@@ -295,6 +368,12 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
                                       N.is(Op::Launch) ? ++Clock : Launched);
   const llvm::SaveAndRestore OnDevice(RunsOn, On);
   const llvm::SaveAndRestore OwnLoops(Breakables, {});
+  const llvm::SaveAndRestore Outside(Here);
+  Run *Started = N.is(Op::Launch) ? &beginRun(&N, *Callee) : nullptr;
+  if (Started)
+    Here.In = Started;
+  if (isRecording())
+    Here.Call = &Inlines.emplace_back(Inlined{&N, Here.Call});
   Calls.push_back(&N);
   Frames.push_back({Callee, &Returned, IsUsed, ++Clock});
   value(Callee->body(), /*IsUsed=*/false);
@@ -303,7 +382,8 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
   Calls.pop_back();
   States.push_back(std::move(Now));
   merge(std::move(States), Base, N);
-  if (N.is(Op::Launch)) {
+  if (Started) {
+    Started->EndEvent = Result.Events.size();
     Now.Path = Base;
     Now.IsReachable = true;
     synchronize();

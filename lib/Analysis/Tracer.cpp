@@ -17,8 +17,21 @@ bool Object::overlaps(const Object &Other) const {
 
 const Variable *Object::named() const { return Declared ? Declared : Holder; }
 
+const Variable *variableOf(const Object &O) {
+  const Unknown *Pointer = O.Address ? O.Address->bare() : nullptr;
+  const Variable *Held =
+      Pointer && Pointer->Made.From ? variableOf(*Pointer->Made.From) : nullptr;
+  return Held && !Held->Name.empty() ? Held : O.named();
+}
+
+bool isWithin(const Trip *Inner, const Trip *Outer) {
+  while (Inner && Inner != Outer)
+    Inner = Inner->Outer;
+  return Inner == Outer;
+}
+
 Tracer::Tracer(const Analyses &A, const Function &Root, Target RunsOn,
-               bool IsKernel)
+               bool IsKernel, const Node *Launch)
     : A(A), RunsOn(RunsOn), Launched(IsKernel) {
   // What a launch hands a kernel by reference is that kernel's own copy.
   for (const Id Symbol : Root.Parameters) {
@@ -26,10 +39,17 @@ Tracer::Tracer(const Analyses &A, const Function &Root, Target RunsOn,
     const bool IsThis =
         Root.has(Function::Method) && Symbol == Root.Parameters[0];
     if (IsKernel && (IsThis || Parameter.has(Variable::Reference)))
-      set(variable(Symbol), {.Target = &object(hashOf(Symbol, "referent"),
-                                               {.Belongs = Owner::Thread})});
+      set(variable(Symbol),
+          {.Target = &object(hashOf(Symbol, "referent"),
+                             {.Belongs = Owner::Thread,
+                              .Holder = IsThis ? nullptr : &Parameter})});
   }
-  GaveUp = Root.has(Function::Unstructured) || Root.has(Function::Damaged);
+  if (IsKernel)
+    Here.In = &beginRun(Launch, Root);
+  if (Launch)
+    bindIndices(Root, *Launch);
+  Result.IsComplete =
+      !Root.has(Function::Unstructured) && !Root.has(Function::Damaged);
   Frames.push_back({&Root, &object(hashOf("result"), {}), true, 0});
   value(Root.body(), /*IsUsed=*/false);
 }
@@ -50,17 +70,18 @@ Linear Tracer::valueAt(const Sweep &S, const Variable &V) {
   return load(Address, Like).Value;
 }
 
-Linear Tracer::fresh(Traits Is) {
+Linear Tracer::fresh(Traits Is, Origin Made) {
   Is.Since = ++Clock;
   const auto Serial = static_cast<unsigned>(Unknowns.size());
-  return Linear::of(Unknowns.emplace_back(Unknown{Serial, Is}));
+  return Linear::of(
+      Unknowns.emplace_back(Unknown{Serial, Is, std::move(Made)}));
 }
 
-Linear Tracer::named(uint64_t Key, Traits Is) {
+Linear Tracer::named(uint64_t Key, Traits Is, Origin Made) {
   const Unknown *&Known = UnknownsByKey[Key];
   if (!Known) {
     const auto Serial = static_cast<unsigned>(Unknowns.size());
-    Known = &Unknowns.emplace_back(Unknown{Serial, Is});
+    Known = &Unknowns.emplace_back(Unknown{Serial, Is, std::move(Made)});
   }
   return Linear::of(*Known);
 }
@@ -69,7 +90,7 @@ Symbolic Tracer::asValueOf(const Linear &Identity, Scalar Repr) {
   if (Repr != Scalar::Pointer)
     return {Identity};
   return {.Target = &object(hashOf(Identity.hash(), "pointee"),
-                            {.Is = traitsOf(Identity)})};
+                            {.Address = Identity, .Is = traitsOf(Identity)})};
 }
 
 Symbolic Tracer::anything(const Node &N) {
@@ -92,6 +113,10 @@ static std::optional<Linear> lengthOf(const Variable *V) {
   return Linear::of(V->Length);
 }
 
+static std::optional<Linear> bytesOf(const Variable *V) {
+  return V && V->Bytes ? std::optional(Linear::of(V->Bytes)) : std::nullopt;
+}
+
 Object &Tracer::variable(Id Symbol) {
   const Variable *V = A.P.variable(Symbol);
   Owner Belongs = Owner::World;
@@ -101,8 +126,10 @@ Object &Tracer::variable(Id Symbol) {
     Belongs = Owner::Thread;
   // All names of the dynamic shared memory begin at the same address.
   const bool IsDynamic = V && V->Space == Memory::DynamicShared;
-  return object(IsDynamic ? hashOf("dynamic") : Symbol,
-                {.Belongs = Belongs, .Declared = V, .Extent = lengthOf(V)});
+  return object(IsDynamic ? hashOf("dynamic") : Symbol, {.Belongs = Belongs,
+                                                         .Declared = V,
+                                                         .Extent = lengthOf(V),
+                                                         .Bytes = bytesOf(V)});
 }
 
 Object &Tracer::field(Object &Of, Id Field) {
@@ -112,6 +139,8 @@ Object &Tracer::field(Object &Of, Id Field) {
                                                    .Parent = &Of,
                                                    .Declared = V,
                                                    .Extent = lengthOf(V),
+                                                   .Bytes = bytesOf(V),
+                                                   .Part = Field,
                                                    .Is = Of.Is,
                                                    .Escaped = Of.Escaped});
   if (Objects.size() != Known)
@@ -136,8 +165,14 @@ Symbolic Tracer::contentsOf(const TraceState &In, const Object &O,
                : Symbolic(Found->second);
   const Linear Outer =
       O.Parent ? contentsOf(In, *O.Parent, Scalar::Record).Value : Linear();
-  return asValueOf(named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer)),
-                   Repr);
+  // A part of a copy is that part of the original.
+  const Unknown *Source = Outer.bare();
+  Origin Made{.Is = Origin::Input, .From = &O};
+  if (O.Parent && !(Source && Source->is(Origin::Input)))
+    Made = {.Is = Origin::Operation, .Operands = {Outer}, .From = &O};
+  return asValueOf(
+      named(hashOf(O.Serial, Outer.hash()), traitsOf(Outer), std::move(Made)),
+      Repr);
 }
 
 /// False if it is out of scope there, or not yet initialised: what an earlier
@@ -159,32 +194,77 @@ void Tracer::set(Object &O, const Symbolic &Value) {
   Now.Contents[O.Serial] = {Value, Clock};
 }
 
-void Tracer::note(Action Does, const Symbolic &Address, const Node &At) {
-  if (IsMuted || Changing || !Now.IsReachable)
-    return;
+Event *Tracer::note(Action Does, const Symbolic &Address, const Node &At) {
+  if (!isRecording())
+    return nullptr;
   const unsigned Declared = DeclaredAt[Address.Target->whole().Serial];
-  Event &Added = Result.Events.emplace_back(
-      Event{Does, Address.Target, {}, &At, Now.Path, Declared});
+  Event &Added = Result.Events.emplace_back(Event{
+      Does, Address.Target, {}, &At, Now.Path, Declared, Here, Address.Offset});
   if (Address.IsElement)
     Added.Index = Address.Value;
+  Added.Indexed = Address.Indexed;
+  return &Added;
 }
 
-void Tracer::noteOther(const Node &At, unsigned Scope) {
-  if (!IsMuted && !Changing && Now.IsReachable)
-    Result.Events.push_back({.At = &At, .Path = Now.Path, .Scope = Scope});
+/// The same for an access of one object of the type of \p At.
+Event *Tracer::noteAccess(Action Does, const Symbolic &Address,
+                          const Node &At) {
+  Event *Added = note(Does, Address, At);
+  if (!Added || At.is(Op::Atomic) || At.is(Op::Aggregate))
+    return Added;
+  if (isNumber(At.Repr))
+    Added->Size = Linear::of(llvm::divideCeil(bitWidth(At.Repr), 8));
+  else if (const Record *Class = A.P.record(At.Type);
+           Class && Class->Bytes && At.Repr == Scalar::Record)
+    Added->Size = Linear::of(Class->Bytes);
+  return Added;
+}
+
+void Tracer::noteOperand(const Node &Of, const Linear &Value) {
+  if (isRecording() && !Value.isConstant())
+    Result.Operands.push_back({&Of, Value, Here});
+}
+
+void Tracer::noteOther(const Node &At, unsigned Scope, Action Does) {
+  if (isRecording())
+    Result.Events.push_back({.Does = Does,
+                             .At = &At,
+                             .Path = Now.Path,
+                             .Scope = Scope,
+                             .Where = Here});
 }
 
 Symbolic Tracer::load(const Symbolic &Address, const Node &At) {
   const Object &O = *Address.Target;
   const bool IsOwnScalar = O.Belongs == Owner::Thread && !Address.IsElement;
   if (!IsOwnScalar || O.Extent)
-    note(Action::Read, Address, At);
+    noteAccess(Action::Read, Address, At);
+  Origin Made;
+  if (!IsOwnScalar) {
+    Made = {.Is = Origin::Loaded,
+            .At = &At,
+            .Operands = {Address.Offset},
+            .From = &O};
+    if (O.whole().Address)
+      Made.Tests.push_back(*O.whole().Address);
+    if (O.Belongs == Owner::Thread)
+      Made.Tests.push_back(contentsOf(Now, O, Scalar::None).Value);
+  }
   if (O.Escaped || At.has(Node::Volatile) || Address.IsInside)
     return asValueOf(
-        fresh({.VariesByThread = Launched != 0, .IsData = !IsOwnScalar}),
+        fresh({.VariesByThread = Launched != 0, .IsData = !IsOwnScalar},
+              std::move(Made)),
         At.Repr);
-  if (IsOwnScalar)
-    return contentsOf(Now, O, At.Repr);
+  if (IsOwnScalar) {
+    const Symbolic Held = contentsOf(Now, O, At.Repr);
+    const Unknown *Source = Held.Target && Held.Target->Address
+                                ? Held.Target->Address->bare()
+                                : Held.Value.bare();
+    if (Source && Source->is(Origin::Input) && !Source->Made.At &&
+        At.is(Op::Load))
+      Unknowns[Source->Serial].Made.At = &At;
+    return Held;
+  }
 
   // Two reads agree if nothing that may be this memory changed between them.
   Linear Stamp = contentsOf(Now, O, Scalar::None).Value;
@@ -193,13 +273,18 @@ Symbolic Tracer::load(const Symbolic &Address, const Node &At) {
       Stamp =
           Stamp +
           contentsOf(Now, object(hashOf("any", Kind), {}), Scalar::None).Value;
+  if (O.Belongs == Owner::World && Address.IsElement)
+    Stamp =
+        Stamp +
+        contentsOf(Now, object(hashOf("any element"), {}), Scalar::None).Value;
   Traits Is = traitsOf(Stamp);
   Is.add(traitsOf(Address.Value));
   Is.add(O.Is);
   Is.IsData = true;
   Is.IsGeometry = false;
   return asValueOf(
-      named(hashOf(O.Serial, Stamp.hash(), Address.Value.hash(), At.Type), Is),
+      named(hashOf(O.Serial, Stamp.hash(), Address.Value.hash(), At.Type), Is,
+            std::move(Made)),
       At.Repr);
 }
 
@@ -212,7 +297,8 @@ void Tracer::clobber(Object &O) {
 void Tracer::store(const Symbolic &Address, const Symbolic &Value,
                    const Node &At, Action Does) {
   Object &O = *Address.Target;
-  note(Does, Address, At);
+  if (Event *Added = noteAccess(Does, Address, At); Added && !Value.Target)
+    Added->Stored = Value.Value;
   // The lambda keeps the old value, under the same name.
   if (O.IsCapturedByCopy)
     escape(Address, At);
@@ -248,6 +334,11 @@ void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
   if (!Class) {
     for (Object *Part : Target.Fields)
       clobber(*Part);
+    for (const ShapePart Part : {FirstPart, SecondPart})
+      if (llvm::any_of(Source.Fields,
+                       [&](const Object *Each) { return Each->Part == Part; }))
+        set(field(Target, Part),
+            contentsOf(Now, field(Source, Part), Scalar::None));
     return;
   }
   for (const Variable &Field : Class->Fields) {
@@ -276,15 +367,51 @@ void Tracer::lend(const Symbolic &Value, const Node &At) {
 
 void Tracer::escape(const Symbolic &Value, const Node &At) {
   Object *O = Value.Target;
+  if (O && (O->Belongs == Owner::World || O->Escaped))
+    note(Action::Read, {.Target = O}, At);
   if (!O || O->Belongs == Owner::World || std::exchange(O->Escaped, true))
     return;
   // This holds for the whole trace, even if it is found on a trial run.
-  Result.Events.push_back({Action::Escape, O, {}, &At, Now.Path});
+  Result.Events.push_back({Action::Escape, O, {}, &At, Now.Path, 0, Here});
+  if (O->MadeAt && O->MadeAt->is(Op::Closure))
+    escapeCaptures(*O->MadeAt, At);
   if (const auto Held = Now.Contents.find(O->Serial);
       Held != Now.Contents.end())
     escape(Symbolic(Held->second), At);
   for (Object *Part : O->Fields)
     escape({.Target = Part}, At);
+}
+
+/// Unseen code may run the lambda, whose body names what it captures.
+void Tracer::escapeCaptures(const Node &Closure, const Node &At) {
+  for (const Function *Body : A.Uses.bodiesOf(Closure))
+    for (const Node &N : Body->Nodes) {
+      if (N.is(Op::Closure))
+        escapeCaptures(N, At);
+      const Variable *V = N.is(Op::Variable) ? A.P.variable(N.Ref) : nullptr;
+      if (V && V->Owner != Body->Symbol &&
+          !(isNumber(V->Repr) && V->Length == 0 && A.Uses.isSetOnce(V->Symbol)))
+        escape({.Target = &variable(N.Ref)}, At);
+    }
+}
+
+/// The path on from \p Base, which some may have left by a jump.
+const Fact *Tracer::afterExits(const Fact *Base) {
+  std::optional<Fact> Rest;
+  auto Consider = [&](const Exits &All) {
+    for (const TraceState &Exit : All) {
+      if (!extends(Exit.Path, Base))
+        continue;
+      if (!Rest)
+        Rest = {.Previous = Base};
+      for (const Fact *F = Exit.Path; F != Base; F = F->Previous)
+        Rest->VariesByThread |= F->VariesByThread;
+    }
+  };
+  Consider(Frames.back().Returns);
+  for (const Breakable &Outer : Breakables)
+    Consider(Outer.Leaving);
+  return Rest ? &Facts.emplace_back(*Rest) : Base;
 }
 
 /// After a barrier, all threads of a block see the same memory.
@@ -302,14 +429,25 @@ Tracer::mergeValues(llvm::ArrayRef<std::pair<Symbolic, const Fact *>> Each,
   if (llvm::all_of(Each, [&](const auto &One) { return One.first == First; }))
     return First;
   Traits Is;
+  Origin Made{.Is = Origin::Merged}, OfOffset = Made;
   bool IsOneTarget = true;
   for (const auto &[Value, Path] : Each) {
     Is.add(traitsOf(Value.Value));
-    for (const Fact *F = Path; F && F != Base; F = F->Previous)
+    Made.Operands.push_back(Value.Value);
+    OfOffset.Operands.push_back(Value.Offset);
+    for (const Fact *F = Path; F && F != Base; F = F->Previous) {
       Is.VariesByThread |= F->VariesByThread;
+      if (F->Test ? !llvm::is_contained(Made.Tests, *F->Test)
+                  : F->VariesByThread)
+        Made.Tests.push_back(F->Test ? *F->Test
+                                     : fresh({.VariesByThread = true}));
+    }
     IsOneTarget &= Value.Target == First.Target && !Value.IsInside;
   }
-  const Linear Merged = fresh(Is);
+  OfOffset.Tests = Made.Tests;
+  const Linear Offset =
+      First.Target ? fresh(Is, std::move(OfOffset)) : Linear();
+  const Linear Merged = fresh(Is, IsOneTarget ? std::move(Made) : Origin());
   if (!IsOneTarget) {
     for (const auto &One : Each)
       escape(One.first, At);
@@ -321,7 +459,11 @@ Tracer::mergeValues(llvm::ArrayRef<std::pair<Symbolic, const Fact *>> Each,
           return isAtMost(One.first.Value, Limit.Value, One.second);
         }))
       Unknowns.back().Limits.push_back(Limit.Value);
-  return {Merged, First.Target, First.Target != nullptr};
+  return {.Value = Merged,
+          .Target = First.Target,
+          .IsElement = First.Target != nullptr,
+          .Offset = Offset,
+          .Indexed = First.Indexed};
 }
 
 void Tracer::merge(Exits States, const Fact *Base, const Node &At) {
@@ -333,7 +475,7 @@ void Tracer::merge(Exits States, const Fact *Base, const Node &At) {
       Now = std::move(States.front());
     return;
   }
-  TraceState Merged{.Path = Base};
+  TraceState Merged{.Path = afterExits(Base)};
   for (const TraceState &S : States)
     for (const auto &[Serial, Held] : S.Contents) {
       ++Effort;

@@ -1,4 +1,5 @@
 #include "lib/Analysis/WideSweeps.h"
+#include "lib/Analysis/Launches.h"
 #include "lib/Analysis/LiveRange.h"
 #include "lib/Analysis/Scope.h"
 #include "lib/Analysis/Structure.h"
@@ -296,13 +297,8 @@ SweepFinder::agree(llvm::ArrayRef<Verdict> Opinions) const {
 
 std::vector<WideSweep> SweepFinder::run() {
   // Only what can reach a candidate is worth tracing.
-  llvm::SetVector<const Function *> Reaching;
-  for (const Function &F : A.P.functions())
-    if (llvm::any_of(F.Nodes, isCandidate))
-      Reaching.insert(&F);
-  for (size_t Next = 0; Next != Reaching.size(); ++Next)
-    for (const Node *Call : A.Flow.callersOf(*Reaching[Next]))
-      Reaching.insert(&A.P.functionOf(*Call));
+  const llvm::SetVector<const Function *> Reaching = functionsReaching(
+      A, [](const Function &F) { return llvm::any_of(F.Nodes, isCandidate); });
 
   for (const Kernel &K : A.Device.all())
     if (Reaching.contains(K.Body))
@@ -312,10 +308,7 @@ std::vector<WideSweep> SweepFinder::run() {
         llvm::any_of(F->Nodes, [](const Node &N) {
           return N.is(Op::Allocate) && N.detail<Memory>() == Memory::Device;
         }))
-      judgeRoot(*F,
-                F->Targets & CudaHost     ? CudaHost
-                : F->Targets & CudaDevice ? CudaDevice
-                                          : Cpu,
+      judgeRoot(*F, hostSideOf(*F),
                 /*IsKernel=*/false);
 
   std::vector<WideSweep> All;

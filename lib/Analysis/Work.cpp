@@ -13,7 +13,7 @@ constexpr double DivisionCost = 15;
 constexpr double LibraryCallCost = 20;
 constexpr double AssumedTrips = 32;
 
-static double tripsOf(const Node &Loop) {
+double tripsOf(const Node &Loop) {
   const Node &Condition = LoopParts(Loop).Condition;
   if (Condition.is(Op::Constant) && Condition.Ref == 0)
     return 1;

@@ -8,6 +8,9 @@
 
 namespace kerf {
 
+/// A guess where the bounds are not constants.
+double tripsOf(const Node &Loop);
+
 class WorkEstimate {
 public:
   explicit WorkEstimate(const Analyses &A) : A(A) {}

@@ -4,6 +4,7 @@
 #ifndef KERF_LIB_BUILD_BUILD_H
 #define KERF_LIB_BUILD_BUILD_H
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,16 @@ struct DeviceCompiler {
   std::vector<std::string> Architectures;
 };
 
+/// What a command says about speed.
+struct Optimization {
+  /// Its last -O, unless that turns the host's optimiser off.
+  std::string HostLevel;
+  /// Nothing if it neither defines nor undefines NDEBUG.
+  std::optional<bool> DropsAssertions;
+  /// -G, with nothing that turns the device's optimiser back on.
+  bool DebugsDevice = false;
+};
+
 struct CompileJob {
   /// Absolute, with symbolic links kept: a link's own name and folder decide
   /// the language and where quoted includes are found.
@@ -35,6 +46,9 @@ struct CompileJob {
   /// The executables and shared libraries that the object ends up in. Empty
   /// where the link commands are not known.
   std::vector<std::string> LinkTargets;
+  /// The CMake target that compiles it, if there is one.
+  std::string CMakeTarget;
+  Optimization Speed;
   /// Why the file cannot be parsed at all, such as a stale entry; else empty.
   std::string Obstacle;
   /// Such as "12.2.0" where GCC compiles the host code; else empty.
@@ -44,6 +58,7 @@ struct CompileJob {
   bool IsCuda = false;
   /// Compiled by nvcc, directly or through a wrapper.
   bool IsNvcc = false;
+  bool IsFromFindCuda = false;
   bool RelocatableDeviceCode = false;
   bool DeviceLinkTimeOptimization = false;
 };
@@ -53,6 +68,10 @@ struct Build {
   /// Entries that PATH or --exclude left out, or that are in a language which
   /// kerf does not read. They open the programs that they may belong to.
   std::vector<CompileJob> LeftOut;
+  /// What CMake would give a C++ file of this build, if it is CMake's.
+  std::optional<Optimization> CMakeDefaults;
+  /// The options that name the whole of this build to kerf.
+  std::vector<std::string> Arguments;
 };
 
 } // namespace kerf

@@ -5,6 +5,7 @@ kerf_library(kerfBuild
   DeviceCommand.cpp
   Files.cpp
   FindCommands.cpp
+  FindCuda.cpp
   HostOptions.cpp
   Invocation.cpp
   Libraries.cpp

@@ -1,5 +1,6 @@
 #include "lib/Build/FindCommands.h"
 #include "lib/Build/Files.h"
+#include "lib/Build/FindCuda.h"
 #include "lib/Build/Invocation.h"
 #include "lib/Build/Selection.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,20 +14,29 @@ using namespace llvm;
 namespace kerf {
 
 static Expected<CommandList> fromDatabase(std::string Path) {
-  Expected<std::vector<Command>> Commands = readDatabase(Path);
-  if (!Commands)
-    return Commands.takeError();
-  std::string Real = realPath(Path);
-  append_range(*Commands, readLinkCommands(sys::path::parent_path(Real)));
-  return CommandList{.Origin = std::move(Path),
-                     .Commands = std::move(*Commands)};
+  CommandList List{.Origin = Path,
+                   .Folder = sys::path::parent_path(realPath(Path)).str()};
+  const std::vector<Command> Generated = readFindCudaCommands(List.Folder);
+  // CMake writes no database, or an empty one, if FindCUDA compiles every file.
+  const bool IsAllGenerated =
+      !Generated.empty() &&
+      StringRef(expectedToOptional(readText(Path)).value_or(""))
+          .trim("[] \r\n")
+          .empty();
+  if (!IsAllGenerated)
+    if (Error Failure = readDatabase(Path).moveInto(List.Commands))
+      return Failure;
+  append_range(List.Commands, Generated);
+  append_range(List.Commands, readLinkCommands(List.Folder));
+  return List;
 }
 
 static Expected<CommandList> fromBuildDirectory(StringRef Given) {
   std::string Path = absolutePath(Given);
   if (sys::fs::is_directory(Path))
     Path = absolutePath("compile_commands.json", Path);
-  if (!sys::fs::exists(Path))
+  if (!sys::fs::exists(Path) &&
+      readFindCudaCommands(sys::path::parent_path(Path)).empty())
     return createStringError(
         "-p: there is no compile_commands.json at " + Given +
         "; configure with cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or give a "

@@ -14,6 +14,8 @@ struct CommandList {
   std::string Origin;
   /// Those that compile and those that link.
   std::vector<Command> Commands;
+  /// The folder of the database, if they came from one.
+  std::string Folder;
 };
 
 llvm::Expected<CommandList> findCommands(const BuildOptions &Options,

@@ -1,6 +1,7 @@
 #include "lib/Build/LoadBuild.h"
 #include "lib/Build/Files.h"
 #include "lib/Build/FindCommands.h"
+#include "lib/Build/FindCuda.h"
 #include "lib/Build/LinkGraph.h"
 #include "lib/Build/Selection.h"
 #include "lib/Build/Translate.h"
@@ -42,6 +43,64 @@ static std::vector<Source> sourcesOf(const Command &Cmd,
            .Lang = languageOf(Cmd.File).value_or(Language::Foreign)}};
 }
 
+static Optimization optimizationOf(const Invocation &Call) {
+  Optimization Result;
+  for (const StringRef Flag : Call.Flags)
+    if (Flag.starts_with("-O"))
+      Result.HostLevel = Flag == "-O0" || Flag == "-Og" ? "" : Flag;
+    else if (Flag.split('=').first == "-DNDEBUG" || Flag == "-UNDEBUG")
+      Result.DropsAssertions = Flag.starts_with("-D");
+  Result.DebugsDevice = is_contained(Call.DeviceOptions, "--device-debug") &&
+                        !is_contained(Call.DeviceOptions, "--dopt=on");
+  return Result;
+}
+
+static std::optional<Optimization> cmakeDefaultsOf(StringRef Folder) {
+  const StringMap<std::string> Cache = readCMakeCache(Folder);
+  if (Folder.empty() || !Cache.contains("CMAKE_CXX_FLAGS"))
+    return std::nullopt;
+  const std::string Flags =
+      "c++ " + Cache.lookup("CMAKE_CXX_FLAGS") + " " +
+      Cache.lookup("CMAKE_CXX_FLAGS_" +
+                   StringRef(Cache.lookup("CMAKE_BUILD_TYPE")).upper());
+  return optimizationOf(parseInvocation({Folder.str(), splitArguments(Flags)}));
+}
+
+/// CMake puts the objects of a target below CMakeFiles/TARGET.dir.
+static std::string cmakeTargetOf(StringRef Object) {
+  const auto [Name, Rest] = Object.rsplit("/CMakeFiles/").second.split(".dir/");
+  return Rest.empty() ? "" : Name.str();
+}
+
+/// PATH only stays where the build has no other list of its files.
+static std::vector<std::string> argumentsFor(const BuildOptions &Options,
+                                             const CommandList &List) {
+  std::vector<std::string> Words;
+  auto Add = [&](StringRef Option, ArrayRef<std::string> Values) {
+    for (const std::string &Value : Values)
+      if (!Value.empty())
+        Words.push_back((Option + Value).str());
+  };
+  if (!Options.BuildLog.empty())
+    Words = {"--build-log", Options.BuildLog};
+  else if (!Options.BuildDirectory.empty())
+    Words = {"-p", Options.BuildDirectory};
+  else if (List.Folder.empty())
+    Words = Options.Paths;
+  else if (!Options.Paths.empty())
+    Words = {"-p", List.Origin};
+  Add("--extra-arg=", Options.ExtraArguments);
+  Add("--remove-arg=", Options.RemovedArguments);
+  Add("--exclude=", Options.Excludes);
+  Add("--cuda-path=", Options.CudaPath);
+  Add("--arch=", Options.Architecture);
+  if (Options.Command) {
+    Words.emplace_back("--");
+    append_range(Words, *Options.Command);
+  }
+  return Words;
+}
+
 static std::vector<Entry> listEntries(ArrayRef<Command> Commands,
                                       ArrayRef<Invocation> Calls) {
   LinkGraph Links(Calls);
@@ -59,7 +118,11 @@ static std::vector<Entry> listEntries(ArrayRef<Command> Commands,
                    .Directory = Cmd.Directory,
                    .Command = Call.Arguments,
                    .LinkTargets = Links.targetsOf(Product),
+                   .CMakeTarget = cmakeTargetOf(Product),
+                   .Speed = optimizationOf(Call),
                    .IsCuda = File.Lang == Language::Cuda,
+                   .IsFromFindCuda = sys::path::filename(Product).starts_with(
+                       cmakeTargetOf(Product) + "_generated_"),
                    .RelocatableDeviceCode = Call.RelocatableDeviceCode,
                    .DeviceLinkTimeOptimization =
                        Call.DeviceLinkTimeOptimization}});
@@ -161,7 +224,8 @@ Expected<Build> loadBuild(const BuildOptions &Options, raw_ostream &Notes) {
   if (!Selected)
     return Selected.takeError();
 
-  Build Result;
+  Build Result{.CMakeDefaults = cmakeDefaultsOf(List->Folder),
+               .Arguments = argumentsFor(Options, *List)};
   for (auto [I, Each] : enumerate(Entries)) {
     if (!Selected->test(I)) {
       Result.LeftOut.push_back(std::move(Each.Job));

@@ -104,4 +104,13 @@ std::vector<SimpleCommand> splitShellLine(StringRef Line) {
   return ShellLexer(Line).run();
 }
 
+std::string quoteForShell(StringRef Word) {
+  auto IsPlain = [](char C) {
+    return isAlnum(C) || StringRef("_-+=:,./@%").contains(C);
+  };
+  if (!Word.empty() && all_of(Word, IsPlain))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}
+
 } // namespace kerf

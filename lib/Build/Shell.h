@@ -20,6 +20,9 @@ struct SimpleCommand {
 
 std::vector<SimpleCommand> splitShellLine(llvm::StringRef Line);
 
+/// \p Word as a shell reads it back, in quotes only if it needs them.
+std::string quoteForShell(llvm::StringRef Word);
+
 } // namespace kerf
 
 #endif // KERF_LIB_BUILD_SHELL_H

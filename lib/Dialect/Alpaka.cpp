@@ -40,7 +40,11 @@ static std::optional<Meaning> launch(const LibraryCall &Call,
     return std::nullopt;
   Dispatch Launch{.Callee = All[Position],
                   .Arguments = ExprList(All.drop_front(Position + 1)),
-                  .Others = ExprList(All.take_front(Position))};
+                  .Others = ExprList(All.take_front(Position - 1))};
+  Launch.Shaped = All[Position - 1];
+  if (const QualType Accelerator = firstTemplateArgument(Call);
+      !Accelerator.isNull())
+    Launch.OnHost = classNameOf(Accelerator).contains("Cpu");
   // The library's own call resolves the overload; the likeliest ones stand in.
   unsigned Best = 0;
   for (const FunctionDecl *Body : callOperatorsOf(Launch.Callee->getType())) {
@@ -68,7 +72,13 @@ static Primitive position(const LibraryCall &Call) {
   const Op Kind = Call.Name == "getWorkDiv" ? Op::LaunchSize
                   : Unit == "Blocks"        ? Op::BlockIndex
                                             : Op::ThreadIndex;
-  return Primitive::of(Kind, {}, Origin.size() << 8 | Unit.size());
+  if (Unit == "Blocks")
+    return Primitive::geometry(Kind, Among::Blocks);
+  if (Unit == "Threads" && Origin != "Thread")
+    return Primitive::geometry(Kind,
+                               Origin == "Grid" ? Among::Grid : Among::Block);
+  return Primitive::geometry(Kind, Among::Other,
+                             Origin.front() << 8 | Unit.front() << 2);
 }
 
 static bool hasTwoTypeArguments(const FunctionDecl &F) {
@@ -78,11 +88,90 @@ static bool hasTwoTypeArguments(const FunctionDecl &F) {
          Arguments->get(1).getKind() == TemplateArgument::Type;
 }
 
+/// The number of components of a Vec; 0 for any other type.
+static uint64_t rankOf(QualType Vector) {
+  const SmallVector<QualType> Arguments = typeArgumentsOf(Vector);
+  const auto *Rank = classNameOf(Vector) == "Vec" && !Arguments.empty()
+                         ? dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+                               Arguments[0]->getAsCXXRecordDecl())
+                         : nullptr;
+  const TemplateArgument Last =
+      Rank ? Rank->getTemplateArgs().asArray().back() : TemplateArgument();
+  return Last.getKind() == TemplateArgument::Integral
+             ? Last.getAsIntegral().getZExtValue()
+             : 0;
+}
+
+static bool isBuffer(const CXXRecordDecl &Class) {
+  return nameOf(&Class).starts_with("Buf");
+}
+
+/// A vector of one size stands for that number.
+static bool isOneNumber(const Expr &E) {
+  return E.getType()->isIntegerType() || rankOf(E.getType()) == 1;
+}
+
+static std::optional<Meaning> construction(const LibraryCall &Call) {
+  const ExprList &Arguments = Call.Arguments;
+  const StringRef Class = classNameOf(Call.Whole.getType());
+  if (Arguments.size() == 1 &&
+      (classNameOf(Arguments[0]->getType()) == Class
+           ? Class == "WorkDivMembers" || isBufferHandle(Call.Whole.getType())
+           : isOneNumber(Call.Whole) && isOneNumber(*Arguments[0])))
+    return SameAs{Arguments[0]};
+  if (Class == "WorkDivMembers" && Arguments.size() == 3)
+    return Shape{Arguments[0], Arguments[1], {Arguments[2]}};
+  return std::nullopt;
+}
+
+static std::optional<Meaning> bufferMember(const LibraryCall &Call) {
+  if (Call.Name == "data")
+    return SameAs{Call.Object};
+  if (Call.Callee.getOverloadedOperator() != OO_Subscript ||
+      !Call.Arguments[0]->getType()->isIntegerType())
+    return std::nullopt;
+  return Primitive::of(Op::Element, {Call.Object, Call.Arguments[0]},
+                       Call.Callee.getASTContext()
+                           .getTypeSizeInChars(Call.Whole.getType())
+                           .getQuantity());
+}
+
+/// Calls that take whole buffers. A part of one is a view, which stays opaque.
+static std::optional<Meaning> memoryCall(const LibraryCall &Call) {
+  const ExprList &Arguments = Call.Arguments;
+  auto IsBuffer = [&](unsigned Index) {
+    return isBufferHandle(Arguments[Index]->getType());
+  };
+  if (Call.Name == "getPtrNative" && Arguments.size() == 1 && IsBuffer(0))
+    return SameAs{Arguments[0]};
+  if (isOneOf(Call.Name, {"allocBuf", "allocAsyncBuf"}) &&
+      Arguments.size() == 2 && isOneNumber(*Arguments[1]) &&
+      isBufferHandle(Call.Whole.getType())) {
+    Primitive Made = Primitive::allocate(Memory::Device, {Arguments[1]});
+    Made.Ref = Call.Callee.getASTContext()
+                   .getTypeSizeInChars(firstTemplateArgument(Call))
+                   .getQuantity();
+    return Made;
+  }
+  const bool Fills = isOneOf(Call.Name, {"memset", "fill"});
+  if (Arguments.size() != 3 || !IsBuffer(1) ||
+      !(Fills || (Call.Name == "memcpy" && IsBuffer(2))))
+    return std::nullopt;
+  return Primitive::of(Fills ? Op::Fill : Op::Copy,
+                       {Arguments[1], Arguments[2]})
+      .with(Ordering::Queued);
+}
+
 /// A component of a vector of indices depends on that vector alone.
 static std::optional<Meaning> component(const LibraryCall &Call) {
   if (classNameOf(Call.Object->getType()) != "Vec" ||
       !Call.Whole.getType()->isIntegerType())
     return std::nullopt;
+  const uint64_t Rank = rankOf(Call.Object->getType());
+  if (Rank != 0 && Call.Callee.getOverloadedOperator() == OO_Subscript)
+    return Primitive::of(Op::Axis, {Call.Object, Call.Arguments[0]}, Rank);
+  if (Rank == 1 && Call.Arguments.empty())
+    return Primitive::of(Op::Axis, {Call.Object}, Rank);
   Primitive Result = Primitive::of(Effect::None, {Call.Object});
   Result.Operands.append(Call.Arguments);
   return Result;
@@ -95,8 +184,11 @@ static bool isOwnTask(const Expr &Task) {
 }
 
 static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
+  if (isa<CXXConstructorDecl>(Call.Callee))
+    return construction(Call);
   if (Call.Object)
-    return component(Call);
+    return isBufferHandle(Call.Object->getType()) ? bufferMember(Call)
+                                                  : component(Call);
   const StringRef Name = Call.Name;
   if (Name == "exec")
     return launch(Call, 2);
@@ -123,18 +215,31 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
   if (isOneOf(Name, {"oncePerBlock", "oncePerGrid"}))
     return IsFirstThread();
   if (Name.starts_with("uniformElements") ||
-      Name.starts_with("independentGroupElements"))
-    return rangeFrom(Call.Arguments);
+      Name.starts_with("independentGroupElements")) {
+    IndexRange Range = rangeFrom(Call.Arguments);
+    Range.SharedBy =
+        Name.starts_with("uniform") ? Among::GridRange : Among::BlockRange;
+    Range.Axis =
+        Name.ends_with("Elements") || Name.ends_with("X") ? 0 : UnknownAxis;
+    return Range;
+  }
+  if (Name == "shfl_up")
+    return shuffleUp(Call, 1);
+  if (Name == "all" && Call.Arguments.size() == 1 && isOneNumber(Call.Whole))
+    return SameAs{Call.Arguments[0]};
   if (isOneOf(Name, {"min", "max"}) && Call.Arguments.size() == 3 &&
       Call.Whole.getType()->isIntegerType())
     return Primitive::of(Name == "min" ? Operator::Min : Operator::Max,
                          {Call.Arguments[1], Call.Arguments[2]});
-  return std::nullopt;
+  return memoryCall(Call);
 }
 
 Dialect alpakaDialect() {
   static constexpr StringRef Namespaces[] = {"alpaka"};
-  return {.Namespaces = Namespaces, .Call = alpakaCall, .RunsFunctors = true};
+  return {.Namespaces = Namespaces,
+          .Call = alpakaCall,
+          .IsHandle = isBuffer,
+          .RunsFunctors = true};
 }
 
 } // namespace kerf

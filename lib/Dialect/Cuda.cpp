@@ -17,8 +17,9 @@ static std::optional<Meaning> builtinVariable(const LibraryCall &Call) {
   const Op Kind = Class.contains("threadIdx")  ? Op::ThreadIndex
                   : Class.contains("blockIdx") ? Op::BlockIndex
                                                : Op::LaunchSize;
-  const uint64_t Axis = Call.Name.bytes_end()[-1];
-  return Primitive::of(Kind, {}, Class.contains("grid") ? Axis << 8 : Axis);
+  const bool CountsBlocks = Class.contains("grid") || Kind == Op::BlockIndex;
+  return Primitive::geometry(Kind, CountsBlocks ? Among::Blocks : Among::Block,
+                             Call.Name.back() - 'x');
 }
 
 static std::optional<Meaning> cudaUse(const VarDecl &V) {
@@ -34,14 +35,17 @@ static std::optional<Meaning> cooperativeGroup(const LibraryCall &Call) {
     Group = nameOf(Member->getParent());
   else if (!Call.Arguments.empty())
     Group = classNameOf(Call.Arguments.front()->getType());
+  if (Call.Name == "shfl_up")
+    return shuffleUp(Call, 0);
   if (!isOneOf(Group, {"thread_block", "grid_group"}))
     return std::nullopt;
+  const Among Scope = Group == "grid_group" ? Among::Grid : Among::FlatBlock;
   if (Call.Name == "sync")
     return Primitive::of(Op::Barrier);
   if (Call.Name == "thread_rank")
-    return Primitive::of(Op::ThreadIndex);
+    return Primitive::geometry(Op::ThreadIndex, Scope);
   if (isOneOf(Call.Name, {"size", "num_threads"}))
-    return Primitive::of(Op::LaunchSize);
+    return Primitive::geometry(Op::LaunchSize, Scope);
   return std::nullopt;
 }
 
@@ -82,18 +86,13 @@ static std::optional<Meaning> launchWithTable(const ExprList &Arguments) {
   return Launch;
 }
 
-static bool isZero(const Expr &E, const ASTContext &Context) {
-  const std::optional<llvm::APSInt> Value = E.getIntegerConstantExpr(Context);
-  return Value && Value->isZero();
-}
-
 static std::optional<Meaning> symbolCall(const LibraryCall &Call,
                                          StringRef Name) {
   const ExprList &Arguments = Call.Arguments;
   const Expr *Symbol = Arguments[Name == "cudaMemcpyToSymbol" ? 0 : 1];
-  const bool FromStart = Arguments.size() == 3 ||
-                         (Arguments.size() > 3 &&
-                          isZero(*Arguments[3], Call.Callee.getASTContext()));
+  const bool FromStart =
+      Arguments.size() == 3 ||
+      (Arguments.size() > 3 && constantOf(*Arguments[3], Call) == 0);
   // The symbol is passed as const, although it is written or handed out.
   Primitive Result = Primitive::of(Effect::Any, Arguments);
   if (FromStart)
@@ -130,7 +129,11 @@ bool resetsDevice(const FunctionDecl &F) {
 
 static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
   StringRef Name = withoutStreamSuffix(Call.Name);
-  Name.consume_back("Async");
+  const bool IsQueued =
+      Name.consume_back("Async") && !Call.Arguments.empty() &&
+      Call.Arguments.back()->getType()->isPointerType() &&
+      !Call.Arguments.back()->isNullPointerConstant(
+          Call.Callee.getASTContext(), Expr::NPC_NeverValueDependent);
   const ExprList &Arguments = Call.Arguments;
 
   if (isOneOf(Name, {"cudaLaunchKernel", "cudaLaunchCooperativeKernel"}))
@@ -139,8 +142,10 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
     return Dispatch{.Callee = Arguments[1],
                     .Arguments = ExprList(ArrayRef(Arguments).drop_front(2)),
                     .Others = {Arguments[0]}};
-  if (isOneOf(Name, {"cudaFree", "cudaFreeHost", "cudaFuncSetAttribute",
-                     "cudaFuncSetCacheConfig", "cudaMemPrefetch"}))
+  if (isOneOf(Name, {"cudaFree", "cudaFreeHost"}) && !Arguments.empty())
+    return Primitive::of(Op::Release, Arguments);
+  if (isOneOf(Name, {"cudaFuncSetAttribute", "cudaFuncSetCacheConfig",
+                     "cudaMemPrefetch"}))
     return Primitive::of(Effect::Unrelated, Arguments);
   if (Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes") {
     // These write their results, and only look at the kernel.
@@ -165,6 +170,7 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
   if (isOneOf(Name, {"cudaMemcpy", "cudaMemset"}) && Arguments.size() >= 3)
     return Primitive::of(Name == "cudaMemcpy" ? Op::Copy : Op::Fill,
                          {Arguments[0], Arguments[1], Arguments[2]})
+        .with(IsQueued ? Ordering::Queued : Ordering::DefaultQueue)
         .inBytes();
   return std::nullopt;
 }
@@ -182,12 +188,30 @@ static bool makesVector(const LibraryCall &Call) {
          });
 }
 
+/// A prefix sum of CUB's or Thrust's.
+static bool isScan(const LibraryCall &Call) {
+  if (outermostNamespace(Call.Callee) == "thrust")
+    return isOneOf(Call.Name, {"inclusive_scan", "exclusive_scan"});
+  return nameOf(dyn_cast<NamedDecl>(Call.Callee.getDeclContext())) ==
+             "DeviceScan" &&
+         isOneOf(Call.Name, {"InclusiveSum", "ExclusiveSum"});
+}
+
 static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
   if (outermostNamespace(Call.Callee) == "cooperative_groups")
     return cooperativeGroup(Call);
-  if (makesVector(Call))
-    return Gathered{Call.Arguments};
-  if (isa<CXXMethodDecl>(Call.Callee))
+  if (const auto *Made = dyn_cast<CXXConstructExpr>(&Call.Whole);
+      makesVector(Call))
+    return Gathered{Made ? ExprList(Made->arguments()) : Call.Arguments};
+  if (isScan(Call)) {
+    Primitive Scan = Primitive::of(Effect::Scan);
+    Scan.Arguments = Call.Arguments;
+    return Scan;
+  }
+  if (isOneOf(Call.Name, {"__shfl_up_sync", "__shfl_up"}))
+    return shuffleUp(Call, Call.Name.ends_with("sync"));
+  if (isa<CXXMethodDecl>(Call.Callee) ||
+      outermostNamespace(Call.Callee) == "thrust")
     return builtinVariable(Call);
   if (Call.Name == "__syncthreads")
     return Primitive::of(Op::Barrier);
@@ -200,7 +224,7 @@ static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
 
 Dialect cudaDialect() {
   static constexpr StringRef Namespaces[] = {"", "cooperative_groups", "cub",
-                                             "nvcuda"};
+                                             "thrust", "nvcuda"};
   return {.Namespaces = Namespaces, .Call = cudaCall, .Use = cudaUse};
 }
 

@@ -84,6 +84,10 @@ Memory memoryOf(const VarDecl &V) {
   return Memory::Ordinary;
 }
 
+bool isInConstantMemory(const VarDecl &V) {
+  return isMarked<CUDAConstantAttr>(V);
+}
+
 static std::optional<LibraryCall> asLibraryCall(const Expr &E) {
   const FunctionDecl *Callee = nullptr;
   const Expr *Object = nullptr;

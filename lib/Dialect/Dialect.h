@@ -28,6 +28,9 @@ struct Primitive {
   const clang::Expr *ByAddress = nullptr;
   /// A pointer to where the result is stored, in place of being returned.
   const clang::Expr *StoredThrough = nullptr;
+  /// The label of a buffer that is set to zero as it is allocated.
+  const clang::Expr *ZeroedUnder = nullptr;
+  LabelForm Form = LabelForm::Literal;
   bool InBytes = false;
 
   static Primitive of(Op Kind, ExprList Operands = {}, uint64_t Ref = 0) {
@@ -46,6 +49,14 @@ struct Primitive {
             .Detail = static_cast<uint8_t>(Space),
             .Operands = std::move(Size)};
   }
+  /// A ThreadIndex, BlockIndex or LaunchSize.
+  static Primitive geometry(Op Kind, Among Scope, uint64_t Axis = 0) {
+    return {.Kind = Kind, .Detail = static_cast<uint8_t>(Scope), .Ref = Axis};
+  }
+  template <typename Enum> Primitive with(Enum Value) && {
+    Detail = static_cast<uint8_t>(Value);
+    return std::move(*this);
+  }
   Primitive inBytes() && {
     InBytes = true;
     return std::move(*this);
@@ -55,6 +66,8 @@ struct Primitive {
 /// An expression that is its operand under another name or type.
 struct SameAs {
   const clang::Expr *Operand;
+  /// Arguments that have no bearing on it.
+  ExprList Others;
 };
 
 /// The indices that a set of threads shares out. A null Begin is 0, and a null
@@ -62,6 +75,16 @@ struct SameAs {
 struct IndexRange {
   const clang::Expr *Begin = nullptr;
   const clang::Expr *End = nullptr;
+  Among SharedBy = Among::GridRange;
+  unsigned Axis = 0;
+};
+
+/// An object that holds a range, or the blocks of a launch and their threads.
+struct Shape {
+  /// A null First is 0, and a null Second is not known.
+  const clang::Expr *First = nullptr;
+  const clang::Expr *Second = nullptr;
+  ExprList Others;
 };
 
 /// A call that has the library run the user's code.
@@ -81,6 +104,16 @@ struct Dispatch {
   FunctionList Bodies;
   /// If set, a body's first integer parameter runs over it.
   std::optional<IndexRange> Range;
+  /// An object that was made as a Shape: Range's bounds if that is set, and
+  /// else the launch's blocks and threads.
+  const clang::Expr *Shaped = nullptr;
+  /// The string that names a launch.
+  const clang::Expr *Label = nullptr;
+  /// The bodies' integer parameters are the axes, from the fastest on.
+  bool IndicesAreAxes = false;
+  /// Their last parameter tells the last pass of a scan.
+  bool IsScan = false;
+  bool OnHost = false;
   /// What the user passes to the last parameters. The library supplies the
   /// ones before them.
   ExprList Arguments;
@@ -99,7 +132,7 @@ struct Gathered {
 };
 
 using Meaning = std::variant<Primitive, SameAs, Dispatch, IndexRange,
-                             IsFirstThread, Gathered>;
+                             IsFirstThread, Gathered, Shape>;
 
 /// A call or construction of something that a library declares.
 struct LibraryCall {
@@ -137,6 +170,7 @@ bool isBufferHandle(clang::QualType Type);
 /// Whether the function is a kernel, launched or not.
 bool isKernel(const clang::FunctionDecl &F);
 Memory memoryOf(const clang::VarDecl &V);
+bool isInConstantMemory(const clang::VarDecl &V);
 /// Which way a call copies between the host and a device's variable.
 enum class SymbolCopy : uint8_t { None, To, ToAsync, From };
 SymbolCopy symbolCopyOf(const clang::FunctionDecl &F);

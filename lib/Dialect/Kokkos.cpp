@@ -3,6 +3,7 @@
 
 #include "lib/Dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
+#include <bit>
 
 using namespace clang;
 
@@ -25,6 +26,46 @@ static unsigned rankOf(QualType View) {
   return Rank;
 }
 
+static ElementShape shapeOf(QualType View, const ASTContext &Context) {
+  const SmallVector<QualType> Arguments = typeArgumentsOf(View);
+  ElementShape Shape;
+  if (Arguments.empty())
+    return Shape;
+  auto Narrowed = [](uint64_t N) -> uint16_t {
+    return llvm::isUInt<16>(N) ? N : 0;
+  };
+  SmallVector<uint16_t> Fixed;
+  const Type *Data = Arguments[0].getTypePtr();
+  for (; Data->isPointerType() || Data->isArrayType();
+       Data = Data->getPointeeType().isNull()
+                  ? Data->getAsArrayTypeUnsafe()->getElementType().getTypePtr()
+                  : Data->getPointeeType().getTypePtr())
+    if (const auto *Array = dyn_cast_if_present<ConstantArrayType>(
+            Data->getAsArrayTypeUnsafe()))
+      Fixed.push_back(Narrowed(Array->getLimitedSize()));
+  for (auto [Extent, Known] : llvm::zip(Shape.Extents, llvm::reverse(Fixed)))
+    Extent = Known;
+  if (!Data->isIncompleteType() && !Data->containsErrors())
+    Shape.Bytes = Narrowed(Context.getTypeSizeInChars(Data).getQuantity());
+  return Shape;
+}
+
+static Indexing indexingOf(QualType View) {
+  SmallVector<QualType> Properties = typeArgumentsOf(View);
+  for (const StringRef Name : {"array_layout", "memory_space"})
+    if (const QualType Found = memberTypeOf(View, Name); !Found.isNull())
+      Properties.push_back(Found);
+  auto Has = [&](StringRef Class) {
+    return llvm::any_of(Properties,
+                        [&](QualType T) { return classNameOf(T) == Class; });
+  };
+  if (Has("ScratchMemorySpace") || Has("LayoutStride"))
+    return Indexing::Unknown;
+  if (Has("LayoutLeft") || rankOf(View) <= 1)
+    return Indexing::FirstFastest;
+  return Has("LayoutRight") ? Indexing::LastFastest : Indexing::Unknown;
+}
+
 static bool isLabel(QualType Type) {
   return classNameOf(Type) == "basic_string" ||
          ((Type->isPointerType() || Type->isArrayType()) &&
@@ -41,6 +82,28 @@ static bool allocates(QualType FirstArgument) {
                        [](QualType T) { return T->isPointerType(); });
 }
 
+/// Notes where the View is set to zero, and could be told not to be.
+static void findZeroing(const LibraryCall &Call, Primitive &Made) {
+  const QualType Element = memberTypeOf(Call.Whole.getType(), "value_type");
+  if (Element.isNull() || !Element.isTrivialType(Call.Callee.getASTContext()))
+    return;
+  const Expr *First = Call.Arguments[0];
+  const auto *List = dyn_cast<CallExpr>(makerOf(First));
+  if (isLabel(First->getType())) {
+    Made.ZeroedUnder = First;
+    Made.Form = First->getType()->isPointerType() ? LabelForm::Pointer
+                                                  : LabelForm::String;
+  } else if (List && List->getNumArgs() != 0 &&
+             nameOf(List->getDirectCallee()) == "view_alloc" &&
+             llvm::none_of(List->arguments(), [](const Expr *Property) {
+               return classNameOf(Property->getType())
+                   .starts_with("WithoutInitializing");
+             })) {
+    Made.ZeroedUnder = List->getArg(0);
+    Made.Form = LabelForm::Property;
+  }
+}
+
 static std::optional<Meaning> viewConstruction(const LibraryCall &Call) {
   if (Call.Arguments.empty())
     return Primitive::of(Op::Zero);
@@ -50,7 +113,8 @@ static std::optional<Meaning> viewConstruction(const LibraryCall &Call) {
   if (isBufferHandle(Type) && Call.Arguments.size() == 1)
     return SameAs{First};
   if (Type->isPointerType() && !isLabel(Type))
-    return IsFlat ? std::optional<Meaning>(SameAs{First}) : std::nullopt;
+    return IsFlat ? std::optional<Meaning>(Primitive::of(Op::Wrap, {First}))
+                  : std::nullopt;
 
   ExprList Extent;
   if (Call.Arguments.size() > 1 &&
@@ -61,33 +125,46 @@ static std::optional<Meaning> viewConstruction(const LibraryCall &Call) {
   if (!allocates(Type))
     return std::nullopt;
   Primitive Made = Primitive::allocate(Memory::Device, Extent);
-  if (!Extent.empty())
+  if (!Extent.empty()) {
     Made.Arguments.assign(Call.Arguments.begin() + 2, Call.Arguments.end());
+    findZeroing(Call, Made);
+  }
   return Made;
 }
 
 static std::optional<Meaning> viewMember(const LibraryCall &Call) {
   const OverloadedOperatorKind Operator = Call.Callee.getOverloadedOperator();
+  const QualType View = Call.Object->getType();
+  const ElementShape Shape = shapeOf(View, Call.Callee.getASTContext());
   if (Operator == OO_Call || Operator == OO_Subscript ||
       Call.Name == "access") {
     // An atomic View hands out a proxy, which is not the element.
     if (!Call.Whole.isGLValue() && !Call.Whole.getType()->isScalarType())
       return std::nullopt;
-    Primitive Access = Primitive::of(Op::Element, {Call.Object});
+    Primitive Access = Primitive::of(Op::Element, {Call.Object},
+                                     std::bit_cast<uint64_t>(Shape))
+                           .with(indexingOf(View));
     Access.Operands.append(Call.Arguments);
     return Access;
   }
-  const bool IsFlat = rankOf(Call.Object->getType()) == 1;
+  const unsigned Rank = rankOf(View);
+  const bool IsFlat = Rank == 1;
   if (Call.Name == "data" && IsFlat)
     return SameAs{Call.Object};
   if (!isOneOf(Call.Name, {"extent", "extent_int", "size", "span", "stride"}))
     return std::nullopt;
-  const auto *Axis = Call.Arguments.empty()
-                         ? nullptr
-                         : dyn_cast<IntegerLiteral>(makerOf(Call.Arguments[0]));
-  const bool IsOutermost = Axis ? Axis->getValue().isZero() : IsFlat;
-  if (IsOutermost && Call.Name != "stride")
-    return Primitive::of(Op::Extent, {Call.Object});
+  const std::optional<int64_t> Axis = !Call.Arguments.empty()
+                                          ? constantOf(*Call.Arguments[0], Call)
+                                      : IsFlat ? std::optional<int64_t>(0)
+                                               : std::nullopt;
+  if (Axis && *Axis >= 0 && *Axis < Rank && Call.Name != "stride") {
+    const size_t FromEnd = Rank - 1 - *Axis;
+    if (*Axis != 0 && FromEnd < std::size(Shape.Extents) &&
+        Shape.Extents[FromEnd])
+      return Primitive::of(Op::Constant, {}, Shape.Extents[FromEnd])
+          .with(Spelling::Expression);
+    return Primitive::of(Op::Extent, {Call.Object}, *Axis);
+  }
   Primitive Query = Primitive::of(Effect::None, {Call.Object});
   Query.Operands.append(Call.Arguments);
   return Query;
@@ -95,11 +172,15 @@ static std::optional<Meaning> viewMember(const LibraryCall &Call) {
 
 static std::optional<Meaning> teamMember(const LibraryCall &Call) {
   if (Call.Name == "team_rank")
-    return Primitive::of(Op::ThreadIndex);
+    return Primitive::geometry(Op::ThreadIndex, Among::FlatBlock);
   if (Call.Name == "league_rank")
-    return Primitive::of(Op::BlockIndex);
+    return Primitive::geometry(Op::BlockIndex, Among::Blocks);
   if (isOneOf(Call.Name, {"team_size", "league_size"}))
-    return Primitive::of(Op::LaunchSize, {}, Call.Name == "league_size");
+    return Primitive::geometry(Op::LaunchSize, Call.Name == "league_size"
+                                                   ? Among::Blocks
+                                                   : Among::FlatBlock);
+  if (isOneOf(Call.Name, {"set_scratch_size", "set_chunk_size"}))
+    return SameAs{Call.Object, Call.Arguments};
   // These ask about a functor, and do not run it.
   if (isOneOf(Call.Name, {"team_size_max", "team_size_recommended"}))
     return Primitive::of(Effect::Unrelated, Call.Arguments);
@@ -147,20 +228,73 @@ static std::optional<IndexRange> boundsOf(const Expr *Policy) {
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(Maker))
     if (classNameOf(Maker->getType()) == "RangePolicy")
       return rangeFrom({Construct->getArgs(), Construct->getNumArgs()});
-  if (const auto *Call = dyn_cast<CallExpr>(Maker))
-    if (isOneOf(nameOf(Call->getDirectCallee()),
-                {"TeamThreadRange", "TeamVectorRange", "ThreadVectorRange"}))
-      return rangeFrom({Call->getArgs(), Call->getNumArgs()});
+  const auto *Call = dyn_cast<CallExpr>(Maker);
+  if (const StringRef Name = nameOf(Call ? Call->getDirectCallee() : nullptr);
+      isOneOf(Name,
+              {"TeamThreadRange", "TeamVectorRange", "ThreadVectorRange"})) {
+    IndexRange Range = rangeFrom({Call->getArgs(), Call->getNumArgs()});
+    Range.SharedBy = Among::BlockRange;
+    Range.Axis = Name == "TeamThreadRange";
+    return Range;
+  }
   if (Policy->getType()->isIntegerType())
     return IndexRange{nullptr, Policy};
   return std::nullopt;
+}
+
+/// Whether the launch names, or defaults to, a back end for CPUs.
+static bool runsOnHost(QualType Policy, QualType Functor,
+                       const FunctionDecl &Pattern) {
+  QualType Space = memberTypeOf(Policy->isIntegerType() ? Functor : Policy,
+                                "execution_space");
+  if (Space.isNull())
+    for (const NamedDecl *Found : Pattern.getDeclContext()->lookup(
+             &Pattern.getASTContext().Idents.get("DefaultExecutionSpace")))
+      if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
+        Space = Alias->getUnderlyingType();
+  return !Space.isNull() &&
+         isOneOf(classNameOf(Space), {"Serial", "OpenMP", "Threads", "HPX"});
+}
+
+/// Whether the first index of an MDRangePolicy is the one that runs fastest.
+static bool iteratesFromLeft(QualType Policy) {
+  constexpr int64_t Right = 2;
+  for (const QualType Property : typeArgumentsOf(Policy))
+    if (const auto *Rank = dyn_cast_if_present<ClassTemplateSpecializationDecl>(
+            Property->getAsCXXRecordDecl());
+        nameOf(Rank) == "Rank")
+      return llvm::none_of(Rank->getTemplateArgs().asArray().drop_front(),
+                           [](const TemplateArgument &Order) {
+                             return Order.getKind() !=
+                                        TemplateArgument::Integral ||
+                                    Order.getAsIntegral() == Right;
+                           });
+  return false;
+}
+
+static std::optional<Meaning> policyConstruction(const LibraryCall &Call) {
+  const StringRef Class = classNameOf(Call.Whole.getType());
+  if (!isOneOf(Class, {"RangePolicy", "TeamPolicy"}) || Call.Arguments.empty())
+    return std::nullopt;
+  if (Call.Arguments.size() == 1 &&
+      classNameOf(Call.Arguments[0]->getType()) == Class)
+    return SameAs{Call.Arguments[0]};
+  auto IsInteger = [](const Expr *E) { return E->getType()->isIntegerType(); };
+  const ArrayRef<const Expr *> Sizes = ArrayRef(Call.Arguments)
+                                           .drop_until(IsInteger)
+                                           .take_while(IsInteger)
+                                           .take_front(2);
+  if (Sizes.empty() || (Sizes.size() == 1 && Class == "RangePolicy"))
+    return std::nullopt;
+  return Shape{Sizes[0], Sizes.size() > 1 ? Sizes[1] : nullptr,
+               argumentsBut(Call, Sizes)};
 }
 
 static std::optional<Meaning> parallelPattern(const LibraryCall &Call) {
   ArrayRef<const Expr *> Arguments = Call.Arguments;
   Dispatch Result;
   if (!Arguments.empty() && isLabel(Arguments[0]->getType()))
-    Result.Others.push_back(Arguments.consume_front());
+    Result.Others.push_back(Result.Label = Arguments.consume_front());
   if (Arguments.size() < 2)
     return std::nullopt;
   const Expr *Policy = Arguments[0];
@@ -180,34 +314,49 @@ static std::optional<Meaning> parallelPattern(const LibraryCall &Call) {
     Result.How = Dispatch::Mode::Nested;
   else if (Call.Name != "single")
     Result.Range = boundsOf(Policy);
-  if (!Result.Range) {
+  Result.IsScan = Call.Name == "parallel_scan";
+  Result.IndicesAreAxes = iteratesFromLeft(Policy->getType());
+  Result.OnHost =
+      Result.How == Dispatch::Mode::Launch &&
+      runsOnHost(Policy->getType(), Result.Callee->getType(), Call.Callee);
+  if (Result.Range)
+    return Result;
+  if (isOneOf(Class, {"RangePolicy", "TeamPolicy"}))
+    Result.Shaped = Policy;
+  else
     Result.Others.push_back(Policy);
-    if (Result.How == Dispatch::Mode::Nested && Call.Name != "single")
-      Result.Range.emplace();
-  }
+  if (Class == "RangePolicy")
+    Result.Range.emplace();
+  else if (Result.How == Dispatch::Mode::Nested && Call.Name != "single")
+    Result.Range = {.SharedBy = Among::BlockRange, .Axis = UnknownAxis};
   return Result;
 }
 
 static std::optional<Meaning> deepCopy(ArrayRef<const Expr *> Arguments) {
-  if (Arguments.size() == 3)
-    Arguments.consume_front(); // The execution space.
+  const bool HasSpace = Arguments.size() == 3;
+  Arguments = Arguments.drop_front(HasSpace);
   if (Arguments.size() != 2 || !isBufferHandle(Arguments[0]->getType()))
     return std::nullopt;
   return Primitive::of(isBufferHandle(Arguments[1]->getType()) ? Op::Copy
                                                                : Op::Fill,
-                       ExprList(Arguments));
+                       ExprList(Arguments))
+      .with(HasSpace ? Ordering::Queued : Ordering::Fence);
 }
 
 static std::optional<Meaning> kokkosCall(const LibraryCall &Call) {
   if (isa<CXXConstructorDecl>(Call.Callee))
     return isBufferHandle(Call.Whole.getType()) ? viewConstruction(Call)
-                                                : std::nullopt;
+                                                : policyConstruction(Call);
   if (Call.Object)
     return isBufferHandle(Call.Object->getType()) ? viewMember(Call)
                                                   : teamMember(Call);
   if (isOneOf(Call.Name,
               {"parallel_for", "parallel_reduce", "parallel_scan", "single"}))
     return parallelPattern(Call);
+  if (Call.Name == "require" && Call.Arguments.size() == 2)
+    return SameAs{Call.Arguments[0]};
+  if (Call.Name == "shfl_up")
+    return shuffleUp(Call, 0);
   if (Call.Name == "deep_copy")
     return deepCopy(Call.Arguments);
   if (Call.Name.starts_with("atomic_"))

@@ -56,6 +56,46 @@ SmallVector<QualType> typeArgumentsOf(QualType Type) {
   return Types;
 }
 
+QualType memberTypeOf(QualType Class, StringRef Name) {
+  const CXXRecordDecl *Record = Class->getAsCXXRecordDecl();
+  Record = Record ? Record->getDefinition() : nullptr;
+  if (!Record)
+    return {};
+  for (const NamedDecl *Found :
+       Record->lookup(&Record->getASTContext().Idents.get(Name)))
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
+      return Alias->getUnderlyingType();
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    if (const QualType Found = memberTypeOf(Base.getType(), Name);
+        !Found.isNull())
+      return Found;
+  return {};
+}
+
+std::optional<int64_t> constantOf(const Expr &E, const LibraryCall &In) {
+  const std::optional<llvm::APSInt> Value =
+      E.isValueDependent()
+          ? std::nullopt
+          : E.getIntegerConstantExpr(In.Callee.getASTContext());
+  return Value ? Value->tryExtValue() : std::nullopt;
+}
+
+ExprList argumentsBut(const LibraryCall &Call, ArrayRef<const Expr *> Taken) {
+  return llvm::filter_to_vector<4>(Call.Arguments, [&](const Expr *E) {
+    return !llvm::is_contained(Taken, E);
+  });
+}
+
+std::optional<Meaning> shuffleUp(const LibraryCall &Call, unsigned Position) {
+  if (Call.Arguments.size() < Position + 2 ||
+      !Call.Whole.getType()->isArithmeticType())
+    return std::nullopt;
+  Primitive Shuffle = Primitive::of(
+      Op::ShuffleUp, {Call.Arguments[Position], Call.Arguments[Position + 1]});
+  Shuffle.Arguments = argumentsBut(Call, Shuffle.Operands);
+  return Shuffle;
+}
+
 FunctionList callOperatorsOf(QualType Functor) {
   FunctionList Operators;
   const CXXRecordDecl *Class = Functor->getAsCXXRecordDecl();

@@ -26,6 +26,19 @@ const clang::Expr *makerOf(const clang::Expr *E);
 /// The type arguments of a class template's specialisation, packs flattened.
 llvm::SmallVector<clang::QualType> typeArgumentsOf(clang::QualType Type);
 
+/// The typedef \p Name of the class or of a base; null if there is none.
+clang::QualType memberTypeOf(clang::QualType Class, llvm::StringRef Name);
+
+/// The value of an integer constant expression.
+std::optional<int64_t> constantOf(const clang::Expr &E, const LibraryCall &In);
+
+/// The arguments of \p Call that are not among \p Taken.
+ExprList argumentsBut(const LibraryCall &Call,
+                      llvm::ArrayRef<const clang::Expr *> Taken);
+
+/// The value at \p Position is that of a lane as far below as the next says.
+std::optional<Meaning> shuffleUp(const LibraryCall &Call, unsigned Position);
+
 /// The call operators of a functor, its bases' if it has none. For a template,
 /// these are the specialisations that the file uses.
 FunctionList callOperatorsOf(clang::QualType Functor);

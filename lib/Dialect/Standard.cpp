@@ -22,8 +22,8 @@ static std::optional<Meaning> memoryCall(StringRef Name,
                                          const ExprList &Arguments) {
   if (Name == "malloc" && Arguments.size() == 1)
     return Primitive::allocate(Memory::Ordinary, Arguments).inBytes();
-  if (Name == "free")
-    return Primitive::of(Effect::Unrelated, Arguments);
+  if (Name == "free" && Arguments.size() == 1)
+    return Primitive::of(Op::Release, Arguments);
   if (Arguments.size() != 3 || !Arguments[0]->getType()->isPointerType())
     return std::nullopt;
   if (isOneOf(Name, {"memcpy", "memmove"}))

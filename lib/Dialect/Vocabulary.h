@@ -47,17 +47,85 @@ enum class Op : uint8_t {
 
   // The vocabulary of kernels.
   Launch,      // as Call
-  ThreadIndex, // differs among the threads of a block; Ref tells which one
+  ThreadIndex, // differs among the threads of a block; see Among
   BlockIndex,  // the same in all threads of a block
   LaunchSize,  // the same in all threads
   WarpSize,    //
   Barrier,     //
-  Allocate,    // [number of elements or bytes]; raw bytes hold no value yet
-  Extent,      // buffer
+  Allocate,    // [extent... or bytes], [Label]; raw bytes hold no value yet
+  Extent,      // buffer; Ref is the dimension
   Atomic,      // address, operand...
   Copy,        // to, from, [bytes]
   Fill,        // to, value, [bytes]
   Expect,      // condition; Ref is its likely value
+  Configure,   // shape, [operand...]; of the next Launch. Ref: it has a stream
+  Axis,        // vector of Ref indices or sizes, [subscript]
+  LastPass,    // whether a library's scan runs its body to store the result
+  ShuffleUp,   // value, distance, [operand...]; the value of a lower lane
+  Release,     // pointer, [operand...]
+  Wrap,        // pointer; a handle on some of what that leads to
+  Label,       // only text: the name that a launch or a buffer is given
+};
+
+/// The Ref of a Member or Field that stands for a part of a library's range or
+/// launch shape: where it begins and ends, or its blocks and their threads.
+enum ShapePart : uint8_t { FirstPart = 1, SecondPart };
+
+/// What a ThreadIndex counts within, or a LaunchSize is the size of. The low
+/// bits of their Ref, and of a BlockIndex's, are the axis; lanes run along 0.
+enum class Among : uint8_t {
+  /// The threads of a block.
+  Block,
+  /// The same, over all axes.
+  FlatBlock,
+  /// The threads of the launch.
+  Grid,
+  /// The blocks of the launch.
+  Blocks,
+  /// The threads of a block, or of the launch, that share out one range.
+  BlockRange,
+  GridRange,
+  Other,
+};
+constexpr unsigned UnknownAxis = 3;
+inline unsigned axisOf(uint64_t Ref) { return Ref & UnknownAxis; }
+
+/// How the indices of an Element lead to its address.
+enum class Indexing : uint8_t {
+  /// A pointer's. Ref is the size of what it points to, or 0 if not known.
+  Plain,
+  // The others are a buffer handle's, and Ref holds an ElementShape.
+  FirstFastest,
+  LastFastest,
+  Unknown,
+};
+
+struct ElementShape {
+  uint16_t Bytes = 0;
+  /// Of the last dimensions, the very last first; 0 if it is set at run time.
+  uint16_t Extents[3] = {};
+};
+
+/// What else a Fill or a Copy orders.
+enum class Ordering : uint8_t {
+  /// Nothing: the thread that comes by does the work.
+  None,
+  /// Nothing: it takes its turn in a queue that the code names.
+  Queued,
+  /// The work of other queues, which waits for the default one and is waited
+  /// for.
+  DefaultQueue,
+  /// All work, and the host.
+  Fence,
+};
+
+/// How a Label is written.
+enum class LabelForm : uint8_t {
+  Literal,
+  String,
+  Pointer,
+  /// It is the first of a list of the buffer's properties.
+  Property,
 };
 
 enum class Operator : uint8_t {
@@ -94,6 +162,15 @@ inline bool isComparison(Operator O) {
   return O >= Operator::Less && O <= Operator::NotEqual;
 }
 
+/// How a constant is written.
+enum class Spelling : uint8_t {
+  /// With numbers and operators alone, so that it means the same anywhere.
+  Literal,
+  /// As an enumerator, which is in reach wherever its type is.
+  Enumerator,
+  Expression,
+};
+
 enum class CallKind : uint8_t { Direct, Indirect, Virtual };
 
 enum class LoopKind : uint8_t {
@@ -122,6 +199,8 @@ enum class Effect : uint8_t {
   TestFinite,
   /// Load code at run time.
   LoadCode,
+  /// As Any: it launches a prefix sum.
+  Scan,
 };
 
 /// Where a buffer or variable lives.

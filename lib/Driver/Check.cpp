@@ -1,5 +1,6 @@
 #include "lib/Driver/Check.h"
 #include "lib/Build/Selection.h"
+#include "lib/Build/Shell.h"
 #include "lib/Driver/Evidence.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Verdict.h"
@@ -59,6 +60,24 @@ static Expected<FixState> analyseAndFix(const Build &TheBuild,
       });
 }
 
+/// Makes each command that a finding suggests one that can be pasted.
+static void completeCommands(std::vector<Finding> &Findings,
+                             const Build &TheBuild,
+                             const CheckOptions &Options) {
+  for (Finding &Found : Findings) {
+    if (Found.Command.empty())
+      continue;
+    if (!Options.Build.Root.empty())
+      Found.Command.push_back("--root=" + Options.Build.Root);
+    if (Options.AllowUnparsed)
+      Found.Command.emplace_back("--allow-unparsed");
+    Found.Notes.back().Message += ": kerf";
+    for (const std::string &Word :
+         concat<const std::string>(Found.Command, TheBuild.Arguments))
+      Found.Notes.back().Message += " " + quoteForShell(Word);
+  }
+}
+
 static void printReport(const Report &Result, const Project &Tree,
                         OutputFormat Format, raw_ostream &Out,
                         raw_ostream &Log) {
@@ -93,7 +112,8 @@ Expected<ExitCode> runCheck(const CheckOptions &Options, CheckRunner RunChecks,
       return createStringError("no file was changed: " +
                                toString(std::move(Failure)));
 
-  const Selection &Selected = State->Known.Selected;
+  Selection &Selected = State->Known.Selected;
+  completeCommands(Selected.Findings, *TheBuild, Options);
   Report Result{State->Files, Selected.Findings, State->Fixed};
   addCoverage(Result, *TheBuild, State->Known.Jobs);
   printReport(Result, *Tree, Options.Format, Out, Log);

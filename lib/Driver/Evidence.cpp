@@ -189,7 +189,8 @@ std::vector<Evidence> Gatherer::run() && {
   std::map<unsigned, std::vector<size_t>> ByJob;
   for (const auto &[Index, Found] : enumerate(Findings)) {
     Gathered[Index].Obstacle =
-        Found.GpuJobs.empty()
+        Found.DeviceCode.empty() ? "this is not about the code of a kernel"
+        : Found.GpuJobs.empty()
             ? "this code is not compiled for a GPU"
             : "no kernel that the compiler emits has this code";
     for (const unsigned Job : Found.GpuJobs)

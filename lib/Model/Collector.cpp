@@ -141,6 +141,14 @@ void Collector::addMeasured(QualType Type) {
       addMeasured(Base.getType());
 }
 
+void Collector::addPinned(QualType Pointer) {
+  const QualType Pointee = Pointer->getPointeeType();
+  const RecordDecl *Class =
+      Pointee.isNull() ? nullptr : Pointee->getAsRecordDecl();
+  if (Class && Pinned.insert(Class).second)
+    Out.PinnedRecords.push_back(Names.of(Pointee));
+}
+
 void Collector::addCallback(const FunctionDecl &F, bool AsKernel) {
   use(F);
   Out.Callbacks.push_back({Names.linkName(F), AsKernel});

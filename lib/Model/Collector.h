@@ -25,6 +25,8 @@ public:
   void useLibrary(const clang::FunctionDecl &F);
   void addCallback(const clang::FunctionDecl &F, bool AsKernel);
   void addMeasured(clang::QualType Type);
+  /// The order of the bytes that \p Pointer leads to matters.
+  void addPinned(clang::QualType Pointer);
 
   const clang::ASTContext &Context;
   SourceMap Places;
@@ -39,6 +41,7 @@ private:
   uint8_t Targets;
   llvm::DenseSet<const clang::Decl *> Seen;
   llvm::DenseSet<const clang::Decl *> Measured;
+  llvm::DenseSet<const clang::Decl *> Pinned;
   std::vector<const clang::Decl *> Pending;
   std::vector<const clang::FunctionDecl *> PendingInLibrary;
 };

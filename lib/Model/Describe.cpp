@@ -1,9 +1,11 @@
 #include "lib/Model/Describe.h"
 #include "lib/Dialect/Dialect.h"
+#include "lib/Dialect/Spelling.h"
 #include "lib/Model/AttributeText.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Lexer.h"
 
@@ -29,9 +31,10 @@ static std::string qualifierOf(const Decl &D) {
   return Qualifier;
 }
 
-static uint64_t bytesOf(QualType Type, const ASTContext &Context) {
+uint64_t bytesOf(QualType Type, const ASTContext &Context) {
   if (Type->isDependentType() || Type->isIncompleteType() ||
-      Type->isUndeducedType() || !Type->isConstantSizeType())
+      Type->isUndeducedType() || Type->isFunctionType() ||
+      Type->isPlaceholderType() || !Type->isConstantSizeType())
     return 0;
   const RecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   return Class && Class->isInvalidDecl()
@@ -110,6 +113,33 @@ static bool comesFromPack(const ParmVarDecl &Parameter) {
          });
 }
 
+bool usesRunTimeBuiltin(const Stmt &S, unsigned Depth) {
+  constexpr unsigned DeepestChain = 16;
+  if (const auto *Use = dyn_cast<DeclRefExpr>(&S)) {
+    const auto *V = dyn_cast<VarDecl>(Use->getDecl());
+    return meaningOf(*Use) || (V && V->hasLocalStorage() && !V->isConstexpr() &&
+                               V->hasInit() && Depth < DeepestChain &&
+                               usesRunTimeBuiltin(*V->getInit(), Depth + 1));
+  }
+  return llvm::any_of(S.children(), [&](const Stmt *Child) {
+    return Child && usesRunTimeBuiltin(*Child, Depth);
+  });
+}
+
+static bool couldBeConstexpr(const VarDecl &V, const Variable &Described) {
+  const ASTContext &Context = V.getASTContext();
+  const Expr *Init = V.getInit();
+  return Described.has(Variable::Const) && !V.isConstexpr() &&
+         isNumber(Described.Repr) && Described.Kind != Storage::Parameter &&
+         Described.Space == Memory::Ordinary &&
+         !Described.has(Variable::Unstable) &&
+         V.getStorageClass() != SC_Extern &&
+         Context.getLangOpts().CPlusPlus11 && Init &&
+         !Init->isValueDependent() && !Init->containsErrors() &&
+         V.evaluateValue() && Init->isCXX11ConstantExpr(Context) &&
+         !usesRunTimeBuiltin(*Init);
+}
+
 Variable describeVariable(const VarDecl &V, Symbols &Names, SourceMap &Places) {
   Variable Out = describeDeclarator(V, Names, Places);
   const auto *Parameter = dyn_cast<ParmVarDecl>(&V);
@@ -130,6 +160,8 @@ Variable describeVariable(const VarDecl &V, Symbols &Names, SourceMap &Places) {
           V.getPreviousDecl() || V.getMostRecentDecl() != &V);
   }
   setIf(Out.Flags, Variable::Constexpr, V.isConstexpr());
+  setIf(Out.Flags, Variable::CouldBeConstexpr, couldBeConstexpr(V, Out));
+  setIf(Out.Flags, Variable::InConstantMemory, isInConstantMemory(V));
   setIf(Out.Flags, Variable::Pack, Parameter && comesFromPack(*Parameter));
   setIf(Out.Flags, Variable::Nested,
         V.isStaticDataMember() || V.isInitCapture());
@@ -158,6 +190,18 @@ Record describeRecord(const RecordDecl &Class, Symbols &Names,
   const QualType Type = Context.getCanonicalTagType(&Class);
   const auto *Cxx = dyn_cast<CXXRecordDecl>(&Class);
   Record Out{.Type = Names.of(Type), .Bytes = bytesOf(Type, Context)};
+  const ASTRecordLayout *Layout =
+      Out.Bytes ? &Context.getASTRecordLayout(&Class) : nullptr;
+  Out.Alignment = Layout ? Layout->getAlignment().getQuantity() : 0;
+  const NamedDecl *Named = Class.getTypedefNameForAnonDecl();
+  if (const StringRef Name = nameOf(Named ? Named : &Class); !Name.empty())
+    Out.Name = qualifierOf(Class) + Name.str();
+  Out.NameText = Places.covering((Named ? Named : &Class)->getLocation());
+  Out.IsPlain =
+      Cxx && Cxx->isTriviallyCopyable() && Cxx->getNumBases() == 0 &&
+      !Cxx->getTemplateInstantiationPattern() && !isLibraryDecl(Class) &&
+      !Out.Name.empty() &&
+      llvm::none_of(Class.fields(), std::mem_fn(&FieldDecl::isBitField));
   if (Cxx && Cxx->isLambda())
     return Out; // Its body names what it captures.
   if (Cxx)
@@ -168,6 +212,9 @@ Record describeRecord(const RecordDecl &Class, Symbols &Names,
         Out.Fields.emplace_back(describeDeclarator(*Field, Names, Places));
     Described.Symbol = Names.of(*Field);
     Described.Qualifier = qualifierOf(*Field);
+    if (Layout)
+      Described.Offset = Layout->getFieldOffset(Field->getFieldIndex()) /
+                         Context.getCharWidth();
     setIf(Described.Flags, Variable::Unstable,
           Field->isMutable() || Field->isBitField());
     setIf(Described.Flags, Variable::Nested,
@@ -283,6 +330,8 @@ Function describeFunction(const FunctionDecl &F, Symbols &Names,
                .LinkName = Names.linkName(F),
                .Name = displayNameOf(F),
                .NameText = Places.covering(F.getLocation())};
+  const auto *Class = dyn_cast<CXXRecordDecl>(F.getDeclContext());
+  Out.Qualifier = qualifierOf(Class ? static_cast<const Decl &>(*Class) : F);
   const FunctionDecl &Latest = *F.getMostRecentDecl();
   setIf(Out.Flags, Function::Kernel, isKernel(F));
   setIf(Out.Flags, Function::NoInline, Latest.hasAttr<NoInlineAttr>());

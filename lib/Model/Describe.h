@@ -7,6 +7,11 @@
 
 namespace kerf {
 
+/// 0 where it is not known.
+uint64_t bytesOf(clang::QualType Type, const clang::ASTContext &Context);
+/// Whether \p S draws on a value that Clang knows and nvcc does not.
+bool usesRunTimeBuiltin(const clang::Stmt &S, unsigned Depth = 0);
+
 Variable describeVariable(const clang::VarDecl &V, Symbols &Names,
                           SourceMap &Places);
 Record describeRecord(const clang::RecordDecl &Class, Symbols &Names,

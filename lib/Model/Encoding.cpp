@@ -6,12 +6,13 @@ namespace kerf {
 
 static void fields(auto &Io, Is<Variable> auto &V) {
   Io(V.Symbol, V.LinkName, V.Owner, V.Name, V.Qualifier, V.TypeName, V.Type,
-     V.Repr, V.Kind, V.Space, V.Flags, V.Length, V.Bytes, V.NameText, V.Text,
-     V.TypeText, V.DeclaratorEnd);
+     V.Repr, V.Kind, V.Space, V.Flags, V.Length, V.Bytes, V.Offset, V.NameText,
+     V.Text, V.TypeText, V.DeclaratorEnd);
 }
 static void fields(auto &Io, Is<Function> auto &F) {
-  Io(F.Symbol, F.LinkName, F.Closure, F.Name, F.Flags, F.Targets, F.NameText,
-     F.Parameters, F.Overrides, F.Variables, F.Nodes, F.MacroSpellings);
+  Io(F.Symbol, F.LinkName, F.Closure, F.Name, F.Qualifier, F.Flags, F.Targets,
+     F.NameText, F.Parameters, F.Overrides, F.Variables, F.Nodes,
+     F.MacroSpellings);
 }
 static void fields(auto &Io, Is<Removal> auto &R) { Io(R.Text, R.Remainder); }
 static void fields(auto &Io, Is<AttributeText> auto &A) {
@@ -22,7 +23,7 @@ static void fields(auto &Io, Is<Declaration> auto &D) {
      D.Parameters, D.NoInline);
 }
 static void fields(auto &Io, Is<Record> auto &R) {
-  Io(R.Type, R.Bytes, R.Fields);
+  Io(R.Type, R.Bytes, R.Alignment, R.Name, R.NameText, R.IsPlain, R.Fields);
 }
 static void fields(auto &Io, Is<Callback> auto &C) {
   Io(C.LinkName, C.AsKernel);
@@ -35,7 +36,7 @@ static void fields(auto &Io, Is<FileSummary> auto &F) {
 }
 static void fields(auto &Io, Is<Summary> auto &S) {
   Io(S.Files, S.Functions, S.Statics, S.Records, S.Declarations, S.Callbacks,
-     S.MacroUses, S.MeasuredRecords, S.DamagedNames);
+     S.MacroUses, S.MeasuredRecords, S.PinnedRecords, S.DamagedNames);
 }
 
 std::string encode(const Summary &S) {

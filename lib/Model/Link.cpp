@@ -8,6 +8,7 @@ namespace kerf {
 Linker::Linker(const Build &TheBuild, PathTest IsInProject)
     : TheBuild(TheBuild), IsInProject(std::move(IsInProject)),
       Added(TheBuild.Jobs.size()) {
+  Result.TheBuild = &TheBuild;
   for (const CompileJob &Job : TheBuild.Jobs)
     Result.Units.emplace_back().CallsAcrossFiles =
         Job.RelocatableDeviceCode && !Job.DeviceLinkTimeOptimization;
@@ -123,6 +124,7 @@ llvm::Error Linker::add(unsigned Job, llvm::StringRef Bytes) {
   for (const MacroUse &Use : Part->MacroUses)
     addMacroUse(Use);
   Result.Measured.insert_range(Part->MeasuredRecords);
+  Result.Pinned.insert_range(Part->PinnedRecords);
   Result.DamagedNames.insert_range(Part->DamagedNames);
   Result.Units[Job].HasDamagedCode = !Part->DamagedNames.empty();
   return llvm::Error::success();

@@ -1,3 +1,4 @@
+#include "lib/Dialect/Storage.h"
 #include "lib/Model/Lowering.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -66,9 +67,17 @@ void Lowering::libraryCall(const CallExpr &E) {
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&E))
     if (const Expr *Object = Member->getImplicitObjectArgument())
       argument(*Object);
-  for (const Expr *Argument : E.arguments())
+  const Routine::Role Does = routineOf(Callee).Does;
+  const bool SeesBytes =
+      Does == Routine::UsesBytes || Does == Routine::UsesItems ||
+      (Does == Routine::Unknown && !isa<CXXMethodDecl>(Callee) &&
+       !Callee.isOverloadedOperator());
+  for (const Expr *Argument : E.arguments()) {
+    if (SeesBytes)
+      Unit.addPinned(Argument->IgnoreParenCasts()->getType());
     if (!isDefaulted(*Argument))
       argument(*Argument);
+  }
 }
 
 /// The function that \p E names, or that every compiler folds it to.
@@ -135,7 +144,7 @@ void Lowering::call(const CallExpr &E) {
   std::optional<Open> Sequence;
   if (Launch && Launch->getConfig()) {
     Sequence.emplace(*this, Op::Block, E.getSourceRange(), QualType());
-    value(*Launch->getConfig());
+    configuration(*Launch->getConfig());
   }
   const Open Call = open(Launch ? Op::Launch : Op::Call, E.getSourceRange(),
                          E.isGLValue() ? Context.VoidPtrTy : E.getType());
@@ -208,13 +217,70 @@ void Lowering::construct(const CXXConstructExpr &E) {
 void Lowering::isFirstThread() {
   const Open Test = open(Op::Binary, {}, Context.BoolTy);
   Test.setDetail(Operator::Equal);
-  open(Op::ThreadIndex, {}, Context.IntTy);
+  open(Op::ThreadIndex, {}, Context.IntTy).setDetail(Among::FlatBlock);
   number(0, Context.IntTy);
 }
 
+void Lowering::unseen(const ExprList &Arguments) {
+  const Open Unseen = open(Op::Opaque);
+  for (const Expr *Argument : Arguments)
+    argument(*Argument);
+}
+
+void Lowering::label(const Expr &Text, LabelForm Form) {
+  const bool IsLiteral = Form != LabelForm::Property &&
+                         isa<StringLiteral>(Text.IgnoreUnlessSpelledInSource());
+  open(Op::Label, Text.getSourceRange())
+      .setDetail(IsLiteral ? LabelForm::Literal : Form);
+}
+
+void Lowering::shape(const Shape &Parts, SourceRange Text, QualType Type) {
+  std::optional<Open> Sequence;
+  if (!Parts.Others.empty()) {
+    Sequence.emplace(*this, Op::Block, Text, Type);
+    unseen(Parts.Others);
+  }
+  const Open Aggregate = open(Op::Aggregate, Text, Type);
+  Aggregate->Repr = Scalar::Record;
+  for (const auto [Part, Size] : {std::pair(FirstPart, Parts.First),
+                                  std::pair(SecondPart, Parts.Second)}) {
+    const Open Member =
+        open(Op::Member, {}, Size ? Size->getType() : Context.LongTy);
+    Member->Ref = Part;
+    if (Size)
+      value(*Size);
+    else
+      unknown(Context.LongTy);
+  }
+}
+
+/// The grid, the block, the bytes of shared memory and the stream.
+void Lowering::configuration(const CallExpr &Config) {
+  constexpr unsigned StreamPosition = 3;
+  if (Config.getNumArgs() <= StreamPosition)
+    return value(Config);
+  const Open Configure = open(Op::Configure, Config.getSourceRange());
+  const Expr &Stream = *Config.getArg(StreamPosition);
+  Configure->Ref =
+      !isDefaulted(Stream) &&
+      !Stream.isNullPointerConstant(const_cast<ASTContext &>(Context),
+                                    Expr::NPC_NeverValueDependent);
+  shape({Config.getArg(0), Config.getArg(1)}, {}, {});
+  for (const Expr *Argument : llvm::drop_begin(Config.arguments(), 2))
+    if (!isDefaulted(*Argument))
+      value(*Argument);
+}
+
 void Lowering::meaning(const Meaning &Meant, const Expr &E) {
-  if (const auto *Same = std::get_if<SameAs>(&Meant))
+  if (const auto *Same = std::get_if<SameAs>(&Meant)) {
+    if (Same->Others.empty())
+      return value(*Same->Operand);
+    const Open Sequence = open(Op::Block, E);
+    unseen(Same->Others);
     return value(*Same->Operand);
+  }
+  if (const auto *Parts = std::get_if<Shape>(&Meant))
+    return shape(*Parts, E.getSourceRange(), E.getType());
   if (const auto *Run = std::get_if<Dispatch>(&Meant))
     return dispatch(*Run, E);
   if (std::holds_alternative<IsFirstThread>(Meant))
@@ -224,13 +290,20 @@ void Lowering::meaning(const Meaning &Meant, const Expr &E) {
   const auto *Word = std::get_if<Primitive>(&Meant);
   if (!Word)
     return libraryCall(cast<CallExpr>(E));
-  std::optional<Open> Outer;
   if (Word->StoredThrough) {
-    Outer.emplace(*this, Op::Assign, E.getSourceRange(), Context.VoidPtrTy);
-    pointee(*Word->StoredThrough, Context.VoidPtrTy);
-  } else if (Word->Kind == Op::Element) {
-    Outer.emplace(*this, Op::Load, E.getSourceRange(), E.getType());
+    // The call itself yields a status.
+    const Open Sequence = open(Op::Block, E);
+    {
+      const Open Assign =
+          open(Op::Assign, E.getSourceRange(), Context.VoidPtrTy);
+      pointee(*Word->StoredThrough, Context.VoidPtrTy);
+      primitive(*Word, E);
+    }
+    return unknown(E.getType());
   }
+  std::optional<Open> Load;
+  if (Word->Kind == Op::Element)
+    Load.emplace(*this, Op::Load, E.getSourceRange(), E.getType());
   primitive(*Word, E);
 }
 
@@ -253,6 +326,10 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
     Result->Ref = Unit.Names.linkName(*Call->getDirectCallee());
   if (Word.InBytes)
     Result->Flags |= Node::InBytes;
+  if (Word.ZeroedUnder)
+    Result->Flags |= Node::Initializes;
+  if (Result->is(Effect::Scan))
+    Unit.useLibrary(*cast<CallExpr>(E).getDirectCallee());
   if (Word.Kind == Op::Copy || Word.Kind == Op::Fill) {
     const QualType Element =
         elementTypeOf(*Word.Operands[0], Word.Operands[0] == Word.ByAddress);
@@ -270,7 +347,13 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
     else
       value(*Operand);
   for (const Expr *Argument : Word.Arguments)
-    argument(*Argument);
+    // An extent is a number, however the library takes it.
+    if (Word.Kind == Op::Allocate && Argument->getType()->isIntegerType())
+      value(*Argument);
+    else
+      argument(*Argument);
+  if (Word.ZeroedUnder)
+    label(*Word.ZeroedUnder, Word.Form);
 }
 
 void Lowering::passed(const Dispatch &Run, const Expr &Argument,
@@ -297,6 +380,8 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
   const Open Call =
       open(Run.How == Dispatch::Mode::Launch ? Op::Launch : Op::Call,
            E.getSourceRange());
+  if (Run.OnHost)
+    Call->Flags |= Node::OnHost;
   if (Body) {
     Call->Ref = Unit.use(*Body);
     if (!Body->isStatic())
@@ -316,10 +401,13 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
       opaque(*Argument);
     return;
   }
+  unsigned Axis = 0;
   for (const auto [Index, Supplied] :
        llvm::enumerate(Parameters.drop_back(Run.Arguments.size()))) {
     const QualType Type = Supplied.getNonReferenceType();
-    if (!Body || !Type->isIntegerType() || Type->isBooleanType() ||
+    const bool TellsPass = Run.IsScan && Type->isBooleanType();
+    if (!Body || !Type->isIntegerType() ||
+        (Type->isBooleanType() && !TellsPass) ||
         (Supplied->isReferenceType() && !Type.isConstQualified())) {
       unknown(Supplied);
       continue;
@@ -329,10 +417,17 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
       Address.emplace(*this, Op::AddressOf, SourceRange(), Supplied);
       Temporary.emplace(*this, Op::Temporary, SourceRange(), Type);
     }
-    if (Counter)
+    if (TellsPass) {
+      open(Op::LastPass, {}, Type);
+    } else if (Counter) {
       loadVariable(std::exchange(Counter, 0), Context.LongTy);
-    else
-      open(Op::ThreadIndex, {}, Type)->Ref = Index;
+    } else {
+      const Open Position = open(Op::ThreadIndex, {}, Type);
+      Position.setDetail(Among::Other);
+      Position->Ref =
+          Index << 2 | (Run.IndicesAreAxes ? std::min(Axis++, UnknownAxis - 1)
+                                           : UnknownAxis);
+    }
   }
   for (const auto [Argument, Parameter] :
        llvm::zip(Run.Arguments, Parameters.take_back(Run.Arguments.size())))
@@ -358,6 +453,18 @@ void Lowering::dispatch(const Dispatch &Run, const Expr &E) {
       else
         argument(*Other);
   }
+  if (Run.Label)
+    label(*Run.Label, LabelForm::String);
+  Id Holder = 0;
+  if (Run.Shaped && Run.Range) {
+    Holder = hiddenVariable(Run.Shaped->getType());
+    const Open Declare = open(Op::Declare, {}, Run.Shaped->getType());
+    Declare->Ref = Holder;
+    value(*Run.Shaped);
+  } else if (Run.Shaped) {
+    const Open Configure = open(Op::Configure, Run.Shaped->getSourceRange());
+    value(*Run.Shaped);
+  }
   if (Run.How == Dispatch::Mode::SingleThread) {
     const Open If = open(Op::If);
     isFirstThread();
@@ -367,7 +474,7 @@ void Lowering::dispatch(const Dispatch &Run, const Expr &E) {
     }
     open(Op::Block);
   } else if (Run.Range) {
-    rangeLoop(*Run.Range, Context.LongTy, E.getSourceRange(), RunAll);
+    rangeLoop(*Run.Range, Holder, Context.LongTy, E.getSourceRange(), RunAll);
   } else {
     RunAll(0);
   }

@@ -5,20 +5,6 @@ using namespace clang;
 
 namespace kerf {
 
-/// Whether \p S draws on a value that Clang knows and nvcc does not.
-static bool usesRunTimeBuiltin(const Stmt &S, unsigned Depth = 0) {
-  constexpr unsigned DeepestChain = 16;
-  if (const auto *Use = dyn_cast<DeclRefExpr>(&S)) {
-    const auto *V = dyn_cast<VarDecl>(Use->getDecl());
-    return meaningOf(*Use) || (V && V->hasLocalStorage() && !V->isConstexpr() &&
-                               V->hasInit() && Depth < DeepestChain &&
-                               usesRunTimeBuiltin(*V->getInit(), Depth + 1));
-  }
-  return llvm::any_of(S.children(), [&](const Stmt *Child) {
-    return Child && usesRunTimeBuiltin(*Child, Depth);
-  });
-}
-
 /// The variable that \p E names, or names a part of.
 static const VarDecl *variableUnder(const Expr &E) {
   const Expr *Bare = E.IgnoreParenImpCasts();

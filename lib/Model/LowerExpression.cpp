@@ -128,8 +128,7 @@ void Lowering::unfoldedValue(const Expr &E) {
                  CXXNullPtrLiteralExpr>(E)) {
     open(Op::Zero, E);
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E)) {
-    const Open Release = open(Op::Opaque, E);
-    Release.setDetail(Effect::Unrelated);
+    const Open Release = open(Op::Release, E);
     value(*Delete->getArgument());
   } else if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E)) {
     if (!InByteCount)
@@ -165,8 +164,14 @@ void Lowering::opaque(const Expr &E) {
 void Lowering::conversion(const CastExpr &E) {
   const Expr &Operand = *E.getSubExpr();
   switch (E.getCastKind()) {
-  case CK_LValueToRValue:
   case CK_BitCast:
+    if (!E.getType()->isVoidPointerType() &&
+        !Operand.getType()->isVoidPointerType()) {
+      Unit.addPinned(E.getType());
+      Unit.addPinned(Operand.getType());
+    }
+    return value(Operand);
+  case CK_LValueToRValue:
   case CK_BaseToDerived:
   case CK_Dynamic:
   case CK_AddressSpaceConversion:
@@ -201,6 +206,11 @@ void Lowering::conversion(const CastExpr &E) {
   }
 }
 
+/// The bytes by which adding 1 moves a pointer; 0 for any other type.
+static uint64_t stepOf(QualType Type, const ASTContext &Context) {
+  return Type->isPointerType() ? bytesOf(Type->getPointeeType(), Context) : 0;
+}
+
 void Lowering::unary(const UnaryOperator &E) {
   const Expr &Operand = *E.getSubExpr();
   if (E.getOpcode() == UO_AddrOf && !E.getType()->isMemberPointerType())
@@ -210,6 +220,7 @@ void Lowering::unary(const UnaryOperator &E) {
   if (E.isIncrementDecrementOp()) {
     const Open Update = open(Op::Update, E);
     Update.setDetail(E.isIncrementOp() ? Operator::Add : Operator::Subtract);
+    Update->Ref = stepOf(E.getType(), Context);
     if (E.isPostfix())
       Update->Flags |= Node::Postfix;
     place(Operand);
@@ -254,6 +265,7 @@ void Lowering::binary(const BinaryOperator &E) {
     if (Updates)
       Store.setDetail(operatorOf(
           BinaryOperator::getOpForCompoundAssignment(E.getOpcode())));
+    Store->Ref = Updates ? stepOf(E.getType(), Context) : 0;
     place(*Left);
     return value(*Right);
   }
@@ -263,6 +275,7 @@ void Lowering::binary(const BinaryOperator &E) {
   Binary.setDetail(operatorOf(E.getOpcode()));
   if (E.getType()->isPointerType()) {
     Binary->Type = Unit.use(E.getType()->getPointeeType());
+    Binary->Ref = stepOf(E.getType(), Context);
     if (Right->getType()->isPointerType())
       std::swap(Left, Right);
   }
@@ -349,7 +362,21 @@ void Lowering::closure(const LambdaExpr &E) {
 }
 
 void Lowering::allocation(const CXXNewExpr &E) {
-  if (E.getNumPlacementArgs() != 0 || E.isArray())
+  const FunctionDecl *Operator = E.getOperatorNew();
+  const bool IsBuiltIn = Operator && !isa<CXXMethodDecl>(Operator) &&
+                         isLibraryDecl(*Operator->getMostRecentDecl()) &&
+                         Operator->isReplaceableGlobalAllocationFunction();
+  if (!IsBuiltIn)
+    return opaque(E);
+  if (const std::optional<const Expr *> Count = E.getArraySize()) {
+    const Open Allocate = open(Op::Allocate, E);
+    Allocate->Ref = bytesOf(E.getAllocatedType(), Context);
+    value(**Count);
+    if (E.hasInitializer())
+      value(*E.getInitializer());
+    return;
+  }
+  if (E.isArray())
     return opaque(E);
   const Open Address = open(Op::AddressOf, E);
   const Open Object = open(Op::Temporary, {}, E.getAllocatedType());

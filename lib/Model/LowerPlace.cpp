@@ -95,8 +95,8 @@ void Lowering::base(const CastExpr &E, unsigned Depth) {
 void Lowering::place(const Expr &Written) {
   const Expr &E = unwrapped(Written);
   const std::optional<Meaning> Meant = meaningOf(E);
-  if (const auto *Same = Meant ? std::get_if<SameAs>(&*Meant) : nullptr;
-      Same && E.isGLValue())
+  const auto *Same = Meant ? std::get_if<SameAs>(&*Meant) : nullptr;
+  if (Same && Same->Others.empty() && E.isGLValue())
     return place(*Same->Operand);
   const auto *Word = Meant ? std::get_if<Primitive>(&*Meant) : nullptr;
   if (Word && Word->Kind == Op::Element)
@@ -106,7 +106,8 @@ void Lowering::place(const Expr &Written) {
     return primitive(*Word, E);
   }
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E);
-      Temporary || !E.isGLValue() || (Word && E.getType().isConstQualified())) {
+      Temporary || Same || !E.isGLValue() ||
+      (Word && E.getType().isConstQualified())) {
     const Open Object = open(Op::Temporary, E);
     return value(Temporary ? *Temporary->getSubExpr() : E);
   }
@@ -124,6 +125,7 @@ void Lowering::place(const Expr &Written) {
   const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&E);
   const auto *Unary = dyn_cast<UnaryOperator>(&E);
   if (Subscript && Subscript->getBase()->getType()->isPointerType()) {
+    Element->Ref = bytesOf(E.getType(), Context);
     value(*Subscript->getBase());
     value(*Subscript->getIdx());
   } else if (Unary && Unary->getOpcode() == UO_Deref) {

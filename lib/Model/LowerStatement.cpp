@@ -190,13 +190,33 @@ void Lowering::loop(const Stmt &S, LoopKind Kind) {
   statement(While ? While->getBody() : cast<DoStmt>(S).getBody());
 }
 
-void Lowering::rangeLoop(const IndexRange &Range, QualType Counter,
-                         SourceRange Text, llvm::function_ref<void(Id)> Body) {
-  const Id Symbol = hashOf(Out.Symbol, "counter", Out.Nodes.size());
+Id Lowering::hiddenVariable(QualType Type) {
+  const Id Symbol = hashOf(Out.Symbol, "hidden", Out.Nodes.size());
   Out.Variables.push_back({.Symbol = Symbol,
                            .Owner = Out.Symbol,
-                           .Type = Unit.use(Counter),
-                           .Repr = reprOf(Counter, Context)});
+                           .Type = Unit.use(Type),
+                           .Repr = reprOf(Type, Context)});
+  return Symbol;
+}
+
+void Lowering::rangeLoop(const IndexRange &Range, Id Holder, QualType Counter,
+                         SourceRange Text, llvm::function_ref<void(Id)> Body) {
+  const Id Symbol = hiddenVariable(Counter);
+  auto Bound = [&](ShapePart Part, const Expr *Written) {
+    if (Written)
+      return value(*Written);
+    if (!Holder)
+      return Part == FirstPart ? number(0, Counter) : unknown(Counter);
+    const Open Load = open(Op::Load, {}, Counter);
+    const Open Field = open(Op::Field, {}, Counter);
+    Field->Ref = Part;
+    variable(Holder, {});
+  };
+  auto Geometry = [&](Op Kind) {
+    const Open Made = open(Kind, {}, Counter);
+    Made.setDetail(Range.SharedBy);
+    Made->Ref = Symbol << 2 | Range.Axis;
+  };
   const Open Loop = open(Op::Loop, Text);
   Loop.setDetail(LoopKind::Range);
   {
@@ -204,20 +224,20 @@ void Lowering::rangeLoop(const IndexRange &Range, QualType Counter,
     Declare->Ref = Symbol;
     const Open Start = open(Op::Binary, {}, Counter);
     Start.setDetail(Operator::Add);
-    Range.Begin ? value(*Range.Begin) : number(0, Counter);
-    open(Op::ThreadIndex, {}, Counter)->Ref = Symbol;
+    Bound(FirstPart, Range.Begin);
+    Geometry(Op::ThreadIndex);
   }
   {
     const Open Condition = open(Op::Binary, {}, Context.BoolTy);
     Condition.setDetail(Operator::Less);
     loadVariable(Symbol, Counter);
-    Range.End ? value(*Range.End) : unknown(Counter);
+    Bound(SecondPart, Range.End);
   }
   {
     const Open Step = open(Op::Update, {}, Counter);
     Step.setDetail(Operator::Add);
     variable(Symbol, Counter);
-    open(Op::LaunchSize, {}, Counter);
+    Geometry(Op::LaunchSize);
   }
   const Open Block = open(Op::Block);
   Body(Symbol);
@@ -231,7 +251,7 @@ void Lowering::rangeFor(const CXXForRangeStmt &S) {
   const auto *Indices = Meant ? std::get_if<IndexRange>(&*Meant) : nullptr;
   const QualType Counter = Element.getType().getUnqualifiedType();
   if (Indices && Counter->isIntegerType() && !S.getInit())
-    return rangeLoop(*Indices, Counter, S.getSourceRange(), [&](Id Symbol) {
+    return rangeLoop(*Indices, 0, Counter, S.getSourceRange(), [&](Id Symbol) {
       addVariable(Element);
       {
         const Open Declare = open(Op::Declare, Element.getLocation(), Counter);

@@ -9,6 +9,7 @@
 
 #include "lib/Dialect/Dialect.h"
 #include "lib/Model/Collector.h"
+#include "lib/Model/Describe.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace kerf {
@@ -70,8 +71,11 @@ private:
   void assembly(const clang::AsmStmt &S);
   void condition(const clang::Expr *E, const clang::DeclStmt *Variable);
   void memberInitializer(const clang::CXXCtorInitializer &Initializer);
-  void rangeLoop(const IndexRange &Range, clang::QualType Counter,
+  /// \p Holder, unless it is 0, is a variable whose parts are the bounds.
+  void rangeLoop(const IndexRange &Range, Id Holder, clang::QualType Counter,
                  clang::SourceRange Text, llvm::function_ref<void(Id)> Body);
+  /// A variable that the source does not declare.
+  Id hiddenVariable(clang::QualType Type);
   void addVariable(const clang::VarDecl &V);
 
   // Expressions.
@@ -124,6 +128,10 @@ private:
   void passed(const Dispatch &Run, const clang::Expr &Argument,
               clang::QualType Parameter);
   void isFirstThread();
+  void configuration(const clang::CallExpr &Config);
+  void shape(const Shape &Parts, clang::SourceRange Text, clang::QualType Type);
+  void unseen(const ExprList &Arguments);
+  void label(const clang::Expr &Text, LabelForm Form);
 
   Function &Out;
   const clang::FunctionDecl *Source;

@@ -39,15 +39,6 @@ struct Span {
   auto operator<=>(const Span &) const = default;
 };
 
-/// How a constant is written.
-enum class Spelling : uint8_t {
-  /// With numbers and operators alone, so that it means the same anywhere.
-  Literal,
-  /// As an enumerator, which is in reach wherever its type is.
-  Enumerator,
-  Expression,
-};
-
 enum class Scalar : uint8_t {
   None,
   Record,
@@ -83,7 +74,8 @@ struct Node {
     Implicit = 2,
     /// A pointer operand that the callee does not write through.
     ReadOnly = 4,
-    /// An Assign that gives a field its first value, in a constructor.
+    /// An Assign that gives a field its first value, in a constructor, or an
+    /// Allocate that sets trivial elements to zero.
     Initializes = 8,
     /// An Update that yields the old value.
     Postfix = 16,
@@ -91,16 +83,19 @@ struct Node {
     Volatile = 32,
     /// A Copy, Fill or Allocate whose size counts bytes.
     InBytes = 64,
+    /// A Launch that runs on the CPU, whatever the file is compiled for.
+    OnHost = 128,
   };
 
   Op Kind = Op::Block;
-  /// An Operator, CallKind, LoopKind, Effect, Memory or Spelling, by Kind.
+  /// An Operator, or another of the vocabulary's enumerations, by Kind.
   uint8_t Detail = 0;
   Scalar Repr = Scalar::None;
   uint8_t Flags = 0;
   /// The nodes in this subtree, itself included.
   uint32_t Size = 1;
-  /// For a size in bytes, those of one element, where known.
+  /// For a size in bytes and for pointer arithmetic, the bytes of one element,
+  /// where known.
   uint64_t Ref = 0;
   /// For pointer arithmetic, a Copy and a Fill, the type that is pointed to.
   TypeId Type = 0;
@@ -147,6 +142,8 @@ struct Node {
   bool is(Operator O) const {
     return (is(Op::Unary) || is(Op::Binary) || is(Op::Update)) && op() == O;
   }
+  /// Whether it is opaque code that may write through its operands.
+  bool keepsPointers() const { return is(Effect::Any) || is(Effect::Scan); }
   bool is(Effect E) const { return is(Op::Opaque) && detail<Effect>() == E; }
   bool has(Flag F) const { return (Flags & F) != 0; }
   template <typename Enum> Enum detail() const {

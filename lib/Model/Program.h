@@ -18,6 +18,8 @@
 
 namespace kerf {
 
+struct Build;
+
 /// The list that \p Entries holds for \p Key; empty if there is none.
 template <typename Map>
 llvm::ArrayRef<typename Map::mapped_type::value_type>
@@ -56,6 +58,7 @@ public:
   Program(Program &&) = default;
   Program &operator=(Program &&) = default;
 
+  const Build &build() const { return *TheBuild; }
   llvm::ArrayRef<SourceFile> files() const { return Files; }
   const SourceFile &file(FileId File) const { return Files[File - 1]; }
   const Unit &unit(unsigned Job) const { return Units[Job]; }
@@ -86,6 +89,7 @@ public:
     return Callbacks.lookup(F.LinkName);
   }
   bool isMeasured(TypeId Record) const { return Measured.contains(Record); }
+  bool isPinned(TypeId Record) const { return Pinned.contains(Record); }
   /// Whether code that an error damaged may use it.
   bool isNamedInDamagedCode(const Function &F) const;
   bool isNamedInDamagedCode(const Variable &V) const;
@@ -105,6 +109,7 @@ private:
   using FunctionIndex =
       llvm::DenseMap<Id, llvm::SmallVector<const Function *, 1>>;
 
+  const Build *TheBuild = nullptr;
   std::vector<SourceFile> Files;
   std::vector<Unit> Units;
   std::deque<Function> Functions;
@@ -118,6 +123,7 @@ private:
   llvm::DenseMap<Id, std::vector<Declaration>> Declarations;
   llvm::DenseMap<Id, bool> Callbacks;
   llvm::DenseSet<uint64_t> Measured;
+  llvm::DenseSet<uint64_t> Pinned;
   llvm::StringSet<> DamagedNames;
   /// The functions and globals that go by those names in the damaged jobs.
   llvm::DenseSet<Id> DamagedSymbols;

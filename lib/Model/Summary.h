@@ -45,6 +45,9 @@ struct Variable {
     Redeclared = 32768,
     /// A field of a library's struct.
     InLibrary = 65536,
+    /// A const number, or array of them, whose value is a constant expression.
+    CouldBeConstexpr = 131072,
+    InConstantMemory = 262144,
   };
   static constexpr uint64_t UnknownLength = UINT64_MAX;
 
@@ -67,6 +70,8 @@ struct Variable {
   uint64_t Length = 0;
   /// The size of the whole variable; 0 where it is not known.
   uint64_t Bytes = 0;
+  /// Of a field, in bytes.
+  uint64_t Offset = 0;
   Span NameText;
   /// From its first specifier to the end of its initialiser, if any.
   Span Text;
@@ -115,6 +120,8 @@ struct Function {
   /// For a lambda, the Ref of the Closure node that makes it.
   Id Closure = 0;
   std::string Name;
+  /// The namespaces and classes around Name, each followed by "::".
+  std::string Qualifier;
   uint16_t Flags = 0;
   uint8_t Targets = 0;
   Span NameText;
@@ -182,6 +189,13 @@ struct Declaration {
 struct Record {
   TypeId Type = 0;
   uint64_t Bytes = 0;
+  uint64_t Alignment = 0;
+  /// With its namespaces and classes.
+  std::string Name;
+  Span NameText;
+  /// A trivially copyable struct of the user's, with no base, bit-field or
+  /// template parameter.
+  bool IsPlain = false;
   std::vector<Variable> Fields;
 };
 
@@ -221,6 +235,8 @@ struct Summary {
   std::vector<MacroUse> MacroUses;
   /// The records whose size or layout the code asks for.
   std::vector<TypeId> MeasuredRecords;
+  /// The records whose arrays are cast to another type, or given to a library.
+  std::vector<TypeId> PinnedRecords;
   /// The identifiers in code that an error damaged.
   std::vector<std::string> DamagedNames;
 };

@@ -37,6 +37,9 @@ struct Finding {
   /// The chain of cause, in order. Without a fix, the last says what to do.
   std::vector<Note> Notes;
   std::optional<Fix> Remedy;
+  /// The arguments of a rewrite that would mend it, without the build's. The
+  /// driver ends the last note with the whole command.
+  std::vector<std::string> Command;
   /// Further places at which a NOLINT comment silences this finding, such as
   /// the definition of the macro that it stands in.
   std::vector<FileRange> AlsoSilencedAt;

@@ -1,4 +1,5 @@
 #include "lib/Tune/Sweep.h"
+#include "lib/Build/Shell.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -121,14 +122,6 @@ std::string Combination::folderName() const {
   return std::to_string(Index + 1) + "-" + Name;
 }
 
-static std::string quotedForShell(StringRef Word) {
-  if (all_of(Word, [](char C) {
-        return isWordPart(C) || StringRef("=+-.,:/").contains(C);
-      }))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
-}
-
 ShellCommand Combination::expand(StringRef Template, StringRef Folder) const {
   ShellCommand Command;
   char Quote = 0;
@@ -145,7 +138,7 @@ ShellCommand Combination::expand(StringRef Template, StringRef Folder) const {
       const std::string Flag = ("-D" + Name + "=" + Value).str();
       Command.Script += Gap;
       // Inside quotes they make one word, which a later shell splits.
-      Insert(Quote ? quotedForShell(Flag) : Flag);
+      Insert(Quote ? quoteForShell(Flag) : Flag);
     }
   };
 

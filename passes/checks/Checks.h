@@ -13,8 +13,16 @@ namespace kerf {
 class Reporter;
 struct Workspace;
 
+void checkBuildFlags(const Workspace &W, Reporter &Out);
+void checkDeadInitialization(const Workspace &W, Reporter &Out);
+void checkDeviceAllocation(const Workspace &W, Reporter &Out);
+void checkHandwrittenScan(const Workspace &W, Reporter &Out);
+void checkMissingConstexpr(const Workspace &W, Reporter &Out);
 void checkNoinlineDeviceCall(const Workspace &W, Reporter &Out);
+void checkOversizedLaunch(const Workspace &W, Reporter &Out);
 void checkRuntimeConstant(const Workspace &W, Reporter &Out);
+void checkSpecializableValue(const Workspace &W, Reporter &Out);
+void checkStridedAccess(const Workspace &W, Reporter &Out);
 void checkWideLoopBound(const Workspace &W, Reporter &Out);
 
 struct CheckInfo {

@@ -3,14 +3,14 @@
 namespace kerf {
 
 void Reporter::report(Level Severity, Span Where, const llvm::Twine &Message) {
-  Last = Where;
+  IsDropped = !Where;
   if (Where)
     Findings.push_back(
         {Check.str(), Severity, Source.rangeOf(Where), Message.str()});
 }
 
 void Reporter::note(Span Where, const llvm::Twine &Message) {
-  if (!Last || !Where)
+  if (IsDropped || !Where)
     return;
   Note New{Source.rangeOf(Where), Message.str()};
   std::vector<Note> &Notes = Findings.back().Notes;
@@ -20,30 +20,48 @@ void Reporter::note(Span Where, const llvm::Twine &Message) {
     Notes.push_back(std::move(New));
 }
 
+void Reporter::reportFile(Level Severity, llvm::StringRef Path,
+                          const llvm::Twine &Message) {
+  IsDropped = false;
+  Findings.push_back({Check.str(), Severity, {Path.str()}, Message.str()});
+}
+
+void Reporter::advise(const llvm::Twine &Message) {
+  if (!IsDropped)
+    Findings.back().Notes.push_back({Findings.back().Where, Message.str()});
+}
+
+void Reporter::suggest(std::vector<std::string> Command,
+                       const llvm::Twine &Purpose, const llvm::Twine &Advice) {
+  advise(Command.empty() ? Advice.str() : (Purpose + ", run").str());
+  if (!IsDropped)
+    Findings.back().Command = std::move(Command);
+}
+
 void Reporter::alsoSilencedAt(Span Where) {
-  if (Last && Where)
+  if (!IsDropped && Where)
     Findings.back().AlsoSilencedAt.push_back(Source.rangeOf(Where));
 }
 
 void Reporter::runsIn(const Kernel &In) {
-  if (Last && In.RunsOn == CudaDevice && In.Body->GpuJob)
+  if (!IsDropped && In.RunsOn == CudaDevice && In.Body->GpuJob)
     Findings.back().GpuJobs.insert(*In.Body->GpuJob);
 }
 
 void Reporter::concerns(const Function &F) {
-  if (Last && F.body().Text)
+  if (!IsDropped && F.body().Text)
     Findings.back().DeviceCode.insert(Source.rangeOf(F.body().Text));
 }
 
 void Reporter::savesTrips(const llvm::Twine &Bounds) {
-  if (Last)
+  if (!IsDropped)
     Findings.back().GainInTrips = Bounds.str();
 }
 
 void Reporter::fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice) {
   if (!Remedy)
-    note(Last, Advice);
-  else if (Last)
+    advise(Advice);
+  else if (!IsDropped)
     Findings.back().Remedy = std::move(Remedy);
 }
 

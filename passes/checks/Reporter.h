@@ -16,7 +16,12 @@ public:
       : Check(Check), Source(Source) {}
 
   void report(Level Severity, Span Where, const llvm::Twine &Message);
+  /// About a file as a whole, by its real path.
+  void reportFile(Level Severity, llvm::StringRef Path,
+                  const llvm::Twine &Message);
   void note(Span Where, const llvm::Twine &Message);
+  /// A note at the place of the finding.
+  void advise(const llvm::Twine &Message);
   void alsoSilencedAt(Span Where);
   /// Says which kernel to compile for evidence.
   void runsIn(const Kernel &In);
@@ -26,13 +31,19 @@ public:
   /// Where there is no fix, a last note gives \p Advice.
   void fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice);
 
+  /// A last note gives the command, which is run for \p Purpose. Where there is
+  /// none, it gives \p Advice.
+  void suggest(std::vector<std::string> Command, const llvm::Twine &Purpose,
+               const llvm::Twine &Advice);
+
   std::vector<Finding> findings() && { return std::move(Findings); }
 
 private:
   llvm::StringRef Check;
   const SourceText &Source;
   std::vector<Finding> Findings;
-  Span Last;
+  /// The last finding was left out.
+  bool IsDropped = true;
 };
 
 } // namespace kerf

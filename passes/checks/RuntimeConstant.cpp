@@ -12,24 +12,6 @@ using namespace llvm;
 
 namespace kerf {
 
-static StringRef roleOf(Cost Kind) {
-  switch (Kind) {
-  case Cost::Divisor:
-    return "a divisor";
-  case Cost::Modulus:
-    return "a modulus";
-  case Cost::LocalSubscript:
-    return "the subscript of a local array";
-  case Cost::TripCount:
-    return "a trip count";
-  case Cost::BranchInLoop:
-    return "a condition in a loop";
-  case Cost::Stride:
-    return "an index stride";
-  }
-  llvm_unreachable("unknown cost");
-}
-
 /// Whether the carrier holds the value in every object, instance and build.
 /// That is never known of a library's struct.
 static bool isEverywhere(const Workspace &W, const Arrival &Source) {

@@ -42,7 +42,8 @@ static bool hasOwnEffect(const Node &N) {
     return !N.is(Effect::None) &&
            !(N.is(Effect::Unrelated) && N.Repr == Scalar::Pointer);
   return is_contained({Op::Assign, Op::Update, Op::Construct, Op::Launch,
-                       Op::Barrier, Op::Atomic, Op::Copy, Op::Fill},
+                       Op::Barrier, Op::Atomic, Op::Copy, Op::Fill,
+                       Op::Release},
                       N.Kind);
 }
 

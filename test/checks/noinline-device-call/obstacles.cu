@@ -1,5 +1,5 @@
 // Calls that stay calls without any attribute.
-// RUN: %check_kerf %s %t
+// RUN: %check_kerf %s %t --checks=kerf-noinline-device-call
 
 struct Tree {
   const Tree *left, *right;

@@ -1,5 +1,5 @@
 // Each fix leaves one place that chooses the number.
-// RUN: %check_kerf %s %t
+// RUN: %check_kerf %s %t --checks=kerf-runtime-constant
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
 // Without a `main`, other code may call what has external linkage.
-// RUN: %check_kerf %s %t
+// RUN: %check_kerf %s %t --checks=kerf-runtime-constant
 
 // expected-warning@+2 {{'width' is always 8}}
 // expected-note@+1 {{no code beyond the analysed files calls 'visible' (no 'main' was analysed with it)}}

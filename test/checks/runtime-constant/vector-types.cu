@@ -1,4 +1,4 @@
-// RUN: %check_kerf %s %t
+// RUN: %check_kerf %s %t --checks=kerf-runtime-constant
 
 __global__ void pair(int *out, int2 shape) {
   // expected-warning@+1 {{'x' is always 5}}

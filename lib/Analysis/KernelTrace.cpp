@@ -1,0 +1,21 @@
+#include "lib/Analysis/KernelTrace.h"
+#include "lib/Analysis/Launches.h"
+#include "lib/Analysis/Tracer.h"
+
+namespace kerf {
+
+void forEachKernelTrace(const Analyses &A,
+                        llvm::function_ref<void(const KernelTrace &)> Visit) {
+  constexpr unsigned MostInstances = 6;
+  std::map<Span, unsigned> Instances;
+  for (const Kernel &K : A.Device.all()) {
+    if (++Instances[K.Body->NameText] > MostInstances)
+      continue;
+    const auto Launches = launchesOf(A, K);
+    const Tracer Run(A, *K.Body, K.RunsOn, /*IsKernel=*/true,
+                     Launches.empty() ? nullptr : Launches.front());
+    Visit({K, Run.partialTrace()});
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,32 @@
+// One kernel and its trace, for the analyses that need no host code.
+
+#ifndef KERF_LIB_ANALYSIS_KERNELTRACE_H
+#define KERF_LIB_ANALYSIS_KERNELTRACE_H
+
+#include "lib/Analysis/Analyses.h"
+#include "lib/Analysis/Trace.h"
+
+namespace kerf {
+
+struct KernelTrace {
+  Kernel Of;
+  /// It may break off.
+  const Trace &Steps;
+};
+
+/// Of a kernel that has many instances, only the first few are traced.
+void forEachKernelTrace(const Analyses &A,
+                        llvm::function_ref<void(const KernelTrace &)> Visit);
+
+/// What \p Find, given the analyses and a trace, yields for all of them.
+template <typename Finder> auto findInKernels(const Analyses &A, Finder Find) {
+  std::invoke_result_t<Finder, const Analyses &, const KernelTrace &> All;
+  forEachKernelTrace(A, [&](const KernelTrace &Traced) {
+    llvm::append_range(All, Find(A, Traced));
+  });
+  return All;
+}
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_KERNELTRACE_H

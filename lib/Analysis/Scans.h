@@ -1,0 +1,29 @@
+// Finds the prefix sums that a program writes out by hand, within a kernel or
+// over several launches.
+
+#ifndef KERF_LIB_ANALYSIS_SCANS_H
+#define KERF_LIB_ANALYSIS_SCANS_H
+
+#include "lib/Analysis/Analyses.h"
+#include "lib/Analysis/ScanSteps.h"
+
+namespace kerf {
+
+struct Scan {
+  ScanForm Form = ScanForm::Serial;
+  /// As in a ScanStep. For Launches, the first launch; for a Batch, the launch
+  /// or the library's call in the loop.
+  const Node *At = nullptr;
+  /// For those two, what scans in the kernel, if that is written by hand.
+  const Node *Addition = nullptr;
+  /// The sweep down, the launch that adds the totals, or the host's loop.
+  const Node *Then = nullptr;
+  /// Empty for a library's scan.
+  Kernel In;
+};
+
+std::vector<Scan> findScans(const Analyses &A);
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_SCANS_H

@@ -1,0 +1,50 @@
+// Finds the arrays in which neighbouring threads of a GPU touch addresses that
+// lie far apart, and weighs that against the rest of the kernel's traffic.
+
+#ifndef KERF_LIB_ANALYSIS_STRIDES_H
+#define KERF_LIB_ANALYSIS_STRIDES_H
+
+#include "lib/Analysis/KernelTrace.h"
+
+namespace kerf {
+
+struct Stride {
+  /// Nothing if it is only known at run time.
+  std::optional<int64_t> Bytes;
+  /// Otherwise what it grows with: this variable, or else an extent.
+  const Variable *Scale = nullptr;
+  std::optional<unsigned> Extent;
+  /// It is as many elements as that says.
+  bool IsExact = false;
+
+  bool operator==(const Stride &) const = default;
+};
+
+struct StridedArray {
+  Kernel In;
+  /// Null if no variable names it.
+  const Variable *Name = nullptr;
+  /// The dearest first.
+  llvm::SmallVector<const Node *> Accesses;
+  /// The subscript or addition that makes the first one's stride.
+  const Node *Indexed = nullptr;
+  bool IsWritten = false;
+  Stride Apart;
+  /// The bytes that a thread moves with one instruction.
+  int64_t Width = 0;
+  /// Of the bytes that such an instruction fetches for a warp, those used.
+  double ShareUsed = 0;
+  /// The bytes of each stride that the whole kernel uses, if that is known.
+  std::optional<int64_t> BytesUsed;
+  /// The part of the kernel's traffic that a better layout would save.
+  double Waste = 0;
+  /// Each thread has a row or a struct of its own.
+  bool HasRows = false;
+};
+
+std::vector<StridedArray> findStridedArrays(const Analyses &A,
+                                            const KernelTrace &Traced);
+
+} // namespace kerf
+
+#endif // KERF_LIB_ANALYSIS_STRIDES_H

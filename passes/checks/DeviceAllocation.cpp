@@ -1,0 +1,58 @@
+// kerf-device-allocation: a kernel takes memory from the built-in heap.
+
+#include "lib/Analysis/DeviceAllocations.h"
+#include "lib/Analysis/Launches.h"
+#include "passes/checks/Checks.h"
+#include "passes/checks/Reporter.h"
+#include "passes/rewrites/Workspace.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static std::string adviceFor(const DeviceAllocation &Found) {
+  switch (Found.Fits) {
+  case DeviceAllocation::LocalVariable:
+    return formatv(
+        "its {0} bytes never leave this function: use a local variable",
+        *Found.Bytes);
+  case DeviceAllocation::HostAllocation:
+    return "the host knows its size: use one allocation on the host, and give "
+           "each thread a part of it";
+  case DeviceAllocation::FasterHeap:
+    return "the host cannot tell how much the threads will need: use a faster "
+           "heap";
+  }
+  llvm_unreachable("unknown remedy");
+}
+
+void checkDeviceAllocation(const Workspace &W, Reporter &Out) {
+  const std::vector<DeviceAllocation> All = findDeviceAllocations(W);
+  // The remedy must fit every kernel and instance that reaches the text.
+  std::map<Span, const DeviceAllocation *> Worst;
+  for (const DeviceAllocation &Found : All)
+    if (const DeviceAllocation *&Known = Worst[Found.At->Text];
+        !Known || std::pair(!Known->IsSetup, Known->Fits) <
+                      std::pair(!Found.IsSetup, Found.Fits))
+      Known = &Found;
+
+  for (const DeviceAllocation *Found : make_second_range(Worst)) {
+    Out.report(Found->IsSetup ? Level::Advice : Level::Warning, Found->At->Text,
+               formatv("{0} allocates from the {1}", Found->In.describe(),
+                       runsOnGpu(W, Found->In)
+                           ? "device's built-in heap"
+                           : "heap that all its threads share"));
+    for (const Node *Call : Found->Path)
+      if (!Call->has(Node::Implicit))
+        Out.note(Call->Text,
+                 formatv("'{0}' calls '{1}'", W.P.functionOf(*Call).Name,
+                         W.Flow.calleesOf(*Call).front()->Name));
+    if (Found->IsSetup)
+      Out.note(Found->At->Text, "it is only launched with one thread");
+    Out.runsIn(Found->In);
+    Out.concerns(W.P.functionOf(*Found->At));
+    Out.fixOr(std::nullopt, adviceFor(*Found));
+  }
+}
+
+} // namespace kerf
