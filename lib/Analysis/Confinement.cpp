@@ -24,21 +24,19 @@ private:
 bool AddressFollower::followVariable(const Variable &V, const Node &Set,
                                      unsigned Depth) {
   constexpr unsigned DeepestCopy = 6;
-  const Node &Body = A.P.functionOf(Set).body();
+
   return Depth < DeepestCopy && V.Kind != Storage::Static &&
          llvm::all_of(
-             A.Uses.of(V.Symbol),
+             A.Uses.seenFrom(Set, V.Symbol),
              [&](const Node *Use) {
                if (Use->is(Op::Declare))
                  return Use == &Set || Use->Size == 1 ||
-                        Use->child(0).is(Op::Zero) || !Body.contains(*Use);
+                        Use->child(0).is(Op::Zero);
                if (Use->parent()->is(Op::Load))
                  return followValue(*Use->parent(), Depth);
                // What a copy or a parameter holds besides does not matter.
                return Set.contains(*Use) ||
-                      (Depth != 0 && !Use->parent()->is(Op::AddressOf)) ||
-                      (A.P.functionOf(*Use).Symbol == V.Owner &&
-                       !Body.contains(*Use));
+                      (Depth != 0 && !Use->parent()->is(Op::AddressOf));
              });
 }
 

@@ -31,7 +31,7 @@ static bool onlyClears(const Analyses &A, const Node &N) {
            (onlyClears(A, Parts.Init) ||
             (Counted->Start && Counted->Start->parent() == &Parts.Init &&
              isPure(*Counted->Start))) &&
-           isDeadAfter(N, A.Uses.of(Counted->Counter));
+           isDeadAfter(N, A.Uses.seenFrom(N, Counted->Counter));
   }
   if (N.is(Op::Block) || N.is(Op::If) || N.is(Op::Declare))
     return All(N.children());
@@ -82,6 +82,8 @@ private:
                           const Calls &Below);
   void addAliases(DeadClear &Found, const Event &Clear, const Overwriting &Fate,
                   const Function &Root) const;
+
+  void addWayTo(DeadClear &Found, const Event &Access) const;
 
   const Analyses &A;
   llvm::DenseMap<const Function *, std::unique_ptr<Tracer>> Traces;
@@ -163,6 +165,20 @@ void ClearFinder::addAliases(DeadClear &Found, const Event &Clear,
   }
 }
 
+void ClearFinder::addWayTo(DeadClear &Found, const Event &Access) const {
+  for (const Inlined *Through = Access.Where.Call; Through;
+       Through = Through->Outer)
+    Found.Traced.insert_range(A.Flow.calleesOf(*Through->At));
+  for (const Node &N : Access.At->subtree())
+    if (const Variable *V = N.is(Op::Variable) || N.is(Op::Field)
+                                ? A.P.variable(N.Ref)
+                                : nullptr;
+        V && V->NameText && (V->Repr == Scalar::Pointer || V->Length != 0)) {
+      Found.Names.insert(V);
+      return;
+    }
+}
+
 /// A compiler keeps a small array in registers, and drops its dead stores.
 static bool isWorthClearing(const Event &Clear) {
   constexpr int64_t MostRegisters = 32;
@@ -187,7 +203,8 @@ Overwriting::Fate ClearFinder::judge(DeadClear &Found, const Function &Root,
         (Site != E.At && !storesConstant(*E.At)))
       continue;
     // The variable that gets the handle, or the status, is written there too.
-    if (Site->is(Op::Allocate) ? !E.IsWhole : Site->is(Op::Fill) && E.Stored) continue;
+    if (Site->is(Op::Allocate) ? !E.IsWhole : Site->is(Op::Fill) && E.Stored)
+      continue;
     Calls Way;
     for (Call = Site == E.At ? Call : Call->Outer; Call; Call = Call->Outer)
       Way.push_back(Call->At);
@@ -217,9 +234,7 @@ Overwriting::Fate ClearFinder::judge(DeadClear &Found, const Function &Root,
     addAliases(Found, E, Fate, Root);
     for (const Event &Other : T.Events)
       if (Other.On == E.On)
-        for (const Inlined *Through = Other.Where.Call; Through;
-             Through = Through->Outer)
-          Found.Traced.insert_range(A.Flow.calleesOf(*Through->At));
+        addWayTo(Found, Other);
     if (E.Where.In && !E.Where.In->Threads.empty() &&
         A.Device.isKernel(Root.Symbol))
       Found.LeansOnCallersOf.insert(&Root);

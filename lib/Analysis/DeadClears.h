@@ -25,6 +25,8 @@ struct DeadClear {
   llvm::SetVector<const Function *> LeansOnCallersOf;
   /// All that the proof has traced from or through.
   llvm::SetVector<const Function *> Traced;
+  /// The variables and fields through which those reach the buffer.
+  llvm::SetVector<const Variable *> Names;
 };
 
 std::vector<DeadClear> findDeadClears(const Analyses &A);

@@ -170,11 +170,11 @@ std::vector<IdleLaunch> findIdleLaunches(const Analyses &A) {
         !Traced.emplace(F.NameText, IsCpu).second)
       continue;
     const Tracer Host(A, F, hostSideOf(F), /*IsKernel=*/false);
-    if (const Trace *T = Host.trace())
-      for (const Run *R : T->Runs)
-        if (const std::optional<IdleLaunch> Found =
-                LaunchJudge(A, *T, *R, IsCpu ? Cpu : CudaDevice).run())
-          All.push_back(*Found);
+    const Trace &T = Host.partialTrace();
+    for (const Run *R : T.Runs)
+      if (const std::optional<IdleLaunch> Found =
+              LaunchJudge(A, T, *R, IsCpu ? Cpu : CudaDevice).run())
+        All.push_back(*Found);
   }
   return All;
 }

@@ -1,5 +1,6 @@
 #include "lib/Analysis/Mentions.h"
 #include "lib/Model/Hash.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace kerf {
 
@@ -56,6 +57,14 @@ llvm::SmallVector<const Function *, 2>
 Mentions::twinsOf(const Function &F) const {
   return llvm::SmallVector<const Function *, 2>(
       entriesOf(FunctionsAt, placeOf(F)));
+}
+
+llvm::SmallVector<const Node *> Mentions::seenFrom(const Node &At,
+                                                   Id Symbol) const {
+  const Function &Own = P.functionOf(At);
+  return llvm::filter_to_vector(of(Symbol), [&](const Node *Use) {
+    return Own.body().contains(*Use) || P.functionOf(*Use).Symbol != Own.Symbol;
+  });
 }
 
 std::vector<const Node *> Mentions::ofTwins(const Variable &V) const {

@@ -17,6 +17,8 @@ public:
   llvm::ArrayRef<const Node *> of(Id Symbol) const {
     return entriesOf(Nodes, Symbol);
   }
+  /// The same without those in the other bodies of the function around \p At.
+  llvm::SmallVector<const Node *> seenFrom(const Node &At, Id Symbol) const;
   /// The same for all twins of \p V.
   std::vector<const Node *> ofTwins(const Variable &V) const;
   /// The FunctionAddress nodes of \p F.

@@ -261,12 +261,16 @@ Overwriting Follower::run() {
                          }));
   };
   const bool IsShared = IsEscaped(Buffer, Start);
+  // A library that has had its address may use that in any later call.
+  const bool IsKept = std::any_of(T.Events.data(), &Clear, [&](const Event &E) {
+    return E.On && reads(E) && E.At->keepsPointers() && E.On->overlaps(Buffer);
+  });
   auto Dead = [&] {
     Result.Is = Overwriting::Dead;
     return Result;
   };
 
-size_t Pairs = 0, Tried = 0;
+  size_t Pairs = 0, Tried = 0;
   for (size_t Moment = Start + 1; Moment != T.Events.size(); ++Moment) {
     const Event &E = T.Events[Moment];
     const bool IsOnBuffer = E.On && E.On->overlaps(Buffer);
@@ -278,7 +282,9 @@ size_t Pairs = 0, Tried = 0;
       continue;
     }
     const bool IsUnseenCall =
-        IsShared && E.Does == Action::Other && E.At->isInvocation();
+        E.Does == Action::Other &&
+        (E.At->is(Effect::Replay) || (IsShared && E.At->isInvocation()) ||
+         (IsKept && E.At->keepsPointers()));
     const bool MayAlias = IsShared && !IsOnBuffer && E.On && reads(E) &&
                           (E.Index || !E.Size) &&
                           E.On->Belongs == Object::Owner::World &&

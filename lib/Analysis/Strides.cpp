@@ -2,6 +2,7 @@
 #include "lib/Analysis/Launches.h"
 #include "lib/Analysis/Polynomial.h"
 
+#include "lib/Analysis/Structure.h"
 #include "lib/Analysis/Warp.h"
 #include "lib/Analysis/Work.h"
 #include "lib/Model/Hash.h"
@@ -124,8 +125,7 @@ static llvm::SmallVector<int64_t, Warp::Width> offsetsOf(Warp &Lanes,
 static bool isGlobal(const Object &O, Warp &Lanes) {
   const Object &Whole = O.whole();
   if (!Whole.Address)
-    return Whole.Declared && Whole.Declared->Space == Memory::Device &&
-           !Whole.Declared->has(Variable::InConstantMemory);
+    return Whole.Declared && Whole.Declared->Space == Memory::Device;
   const Unknown *Pointer = Whole.Address->bare();
   const std::optional<Warp::Lanes> Values = Lanes.of(*Whole.Address);
   return Pointer &&
@@ -136,6 +136,9 @@ static bool isGlobal(const Object &O, Warp &Lanes) {
 std::optional<Request> StrideFinder::requestOf(const Event &Access) {
   constexpr size_t FewestLanes = 8;
   constexpr double SectorsOfGather = 16;
+  if (const Variable *Whole = Access.On->whole().Declared;
+      Whole && Whole->has(Variable::InConstantMemory))
+    return std::nullopt;
   Request R{&Access, timesOf(Access), Access.Size->Constant};
   // A struct is moved in pieces as large as its alignment.
   if (const Record *Class = Access.At->Repr == Scalar::Record
@@ -194,16 +197,32 @@ Stride StrideFinder::strideOf(const Request &R) {
   return Found;
 }
 
-/// Whether some other index moves the address by one element.
-static bool hasUnitStride(const Event &Access) {
+/// Whether \p Length has a say in the number of trips, alike for all threads.
+static bool countsUpTo(const Trip &Loop, const Variable &Length) {
+  for (const Fact *Test = Loop.Entered; Test != Loop.Before;
+       Test = Test->Previous)
+    for (const Unknown *Part :
+         Polynomial::of(Test->NotPositive.value_or(Linear())).unknowns())
+      if ((!Part->Is.VariesByThread || Part->is(Operator::Remainder)) &&
+          dependsOn(Linear::of(*Part), [&](const Unknown &U) {
+            return U.Made.From && U.Made.From->Declared == &Length;
+          }))
+        return true;
+  return false;
+}
+
+/// Another index, which moves the address by one element; null if none does.
+static const Unknown *indexAlongRow(const Event &Access) {
   const Polynomial Offset = Polynomial::of(Access.Offset);
-  return llvm::any_of(Offset.unknowns(), [&](const Unknown *U) {
+  const auto Parts = Offset.unknowns();
+  const auto *Found = llvm::find_if(Parts, [&](const Unknown *U) {
     return (U->is(Origin::TripNumber) || U->is(Op::ThreadIndex) ||
             U->is(Op::BlockIndex) || U->is(Operator::Divide) ||
             U->is(Operator::Remainder)) &&
            std::abs(Offset.factorOf(*U).constant().value_or(0)) ==
                Access.Size->Constant;
   });
+  return Found == Parts.end() ? nullptr : *Found;
 }
 
 std::optional<int64_t>
@@ -244,12 +263,46 @@ StridedArray StrideFinder::describe(llvm::ArrayRef<Request> All) {
   for (const Request &R : All) {
     Found.Waste += R.excess() / Traffic;
     Found.Accesses.push_back(R.Access->At);
-    Found.HasRows |= hasUnitStride(*R.Access) ||
-                     R.Access->Offset.Constant != First.Offset.Constant;
+    const Unknown *Along = indexAlongRow(*R.Access);
+    Found.HasRows |=
+        Along || R.Access->Offset.Constant != First.Offset.Constant;
+    Found.IsRowLength |=
+        Along && (!Along->is(Origin::TripNumber) || !Found.Apart.Scale ||
+                  countsUpTo(*Along->Made.Loop, *Found.Apart.Scale));
+    Found.IsAnyWritten |= R.Access->Does != Event::Action::Read;
   }
+  Found.IsShareLeast = First.Where.In->Threads.empty() &&
+                       dependsOn(First.Offset, [](const Unknown &U) {
+                         return U.is(Op::ThreadIndex) && U.Made.Axis != 0 &&
+                                U.scope() != Among::BlockRange;
+                       });
+
   if (Found.Apart.Bytes)
     Found.BytesUsed = bytesUsedOf(All);
   return Found;
+}
+
+/// Whether \p N only serves a message or an assertion.
+static bool isDiagnostic(const Node &N) {
+  for (const Node *Inner = &N; const Node *Outer = Inner->parent();
+       Inner = Outer) {
+    const bool Chooses = Outer->is(Op::If) || Outer->is(Op::Select);
+
+    if (Outer->is(Effect::Print) || Outer->is(Effect::Trap) ||
+        (Chooses && (Inner->position() == 0
+                         ? llvm::any_of(llvm::drop_begin(Outer->children()),
+                                        reportsFailure)
+                         : reportsFailure(*Inner))))
+      return true;
+  }
+  return false;
+}
+
+static bool isDiagnostic(const Event &Access) {
+  for (const Inlined *Call = Access.Where.Call; Call; Call = Call->Outer)
+    if (isDiagnostic(*Call->At))
+      return true;
+  return isDiagnostic(*Access.At);
 }
 
 void StrideFinder::run(std::vector<StridedArray> &Out) {
@@ -267,7 +320,7 @@ void StrideFinder::run(std::vector<StridedArray> &Out) {
   for (const Event &E : T.Events) {
     if (!E.On || !E.Size || !E.Size->isConstant() || E.Size->Constant <= 0 ||
         E.On->Belongs == Object::Owner::Thread || E.At->is(Op::Copy) ||
-        E.At->is(Op::Fill) ||
+        E.At->is(Op::Fill) || E.Where.In != T.Runs.front() || isDiagnostic(E) ||
         !Seen.insert(hashOf(E.On->Serial, E.Offset.hash(),
                             E.Does == Event::Action::Read))
              .second)

@@ -34,12 +34,19 @@ struct StridedArray {
   int64_t Width = 0;
   /// Of the bytes that such an instruction fetches for a warp, those used.
   double ShareUsed = 0;
+  /// The share holds for blocks a warp wide, and the launch does not tell.
+  bool IsShareLeast = false;
+
   /// The bytes of each stride that the whole kernel uses, if that is known.
   std::optional<int64_t> BytesUsed;
   /// The part of the kernel's traffic that a better layout would save.
   double Waste = 0;
-  /// Each thread has a row or a struct of its own.
+  /// The kernel also moves along what lies between two threads' elements.
   bool HasRows = false;
+  /// A stride that is only known at run time is the length of such a row, and
+  /// not a step that may well be 1.
+  bool IsRowLength = false;
+  bool IsAnyWritten = false;
 };
 
 std::vector<StridedArray> findStridedArrays(const Analyses &A,

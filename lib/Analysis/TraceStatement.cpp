@@ -268,7 +268,7 @@ void Tracer::loop(const Node &N) {
                    Counter - contentsOf(Pass.AtEntry, Held, Scalar::None).Value,
                .Limit = Counted->Start,
                .IsCertain = true});
-    if (isDeadAfter(N, A.Uses.of(Counted->Counter)))
+    if (isDeadAfter(N, A.Uses.seenFrom(N, Counted->Counter)))
       Pass.Spent = &Held;
   }
   Each->FirstEvent = Pass.FirstEvent = Result.Events.size();
@@ -383,7 +383,8 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
   States.push_back(std::move(Now));
   merge(std::move(States), Base, N);
   if (Started) {
-    Started->EndEvent = Result.Events.size();
+    if (Result.IsComplete)
+      Started->EndEvent = Result.Events.size();
     Now.Path = Base;
     Now.IsReachable = true;
     synchronize();

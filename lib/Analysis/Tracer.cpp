@@ -331,16 +331,16 @@ void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
   note(Action::Read, From, At);
   store(To, contentsOf(Now, Source, Scalar::Record), At);
   const Record *Class = A.P.record(At.Type);
-  if (!Class) {
+  if (!Class)
     for (Object *Part : Target.Fields)
       clobber(*Part);
-    for (const ShapePart Part : {FirstPart, SecondPart})
-      if (llvm::any_of(Source.Fields,
-                       [&](const Object *Each) { return Each->Part == Part; }))
-        set(field(Target, Part),
-            contentsOf(Now, field(Source, Part), Scalar::None));
+  for (const ShapePart Part : {FirstPart, SecondPart})
+    if (llvm::any_of(Source.Fields,
+                     [&](const Object *Each) { return Each->Part == Part; }))
+      set(field(Target, Part),
+          contentsOf(Now, field(Source, Part), Scalar::None));
+  if (!Class)
     return;
-  }
   for (const Variable &Field : Class->Fields) {
     const Node Like{.Repr = Field.Repr, .Type = Field.Type, .Text = At.Text};
     Object &Into = field(Target, Field.Symbol);

@@ -19,6 +19,16 @@ static Lanes pattern(Lanes Values) {
   return Values;
 }
 
+/// The threads along each axis, if those are plain numbers.
+static llvm::ArrayRef<Linear> blockOf(const Run *In) {
+  constexpr int64_t LargestBlock = 1 << 16;
+  const bool IsKnown = In && llvm::all_of(In->Threads, [](const Linear &Along) {
+                         return Along.isConstant() && Along.Constant > 0 &&
+                                Along.Constant <= LargestBlock;
+                       });
+  return IsKnown ? In->Threads : llvm::ArrayRef<Linear>();
+}
+
 Warp::Warp(const Analyses &A, const Trace &T, const Unknown *Doubled)
     : A(A), Doubled(Doubled) {
   // In a team with vector lanes, those are the neighbours.
@@ -64,8 +74,7 @@ std::optional<Lanes> Warp::geometry(const Unknown &U) {
     return std::nullopt;
 
   int64_t Period = 1, Length = Width;
-  const llvm::ArrayRef<Linear> Block =
-      U.Made.In ? U.Made.In->Threads : llvm::ArrayRef<Linear>();
+  const llvm::ArrayRef<Linear> Block = blockOf(U.Made.In);
   if (Scope == Among::FlatBlock || (Scope == Among::BlockRange && Axis == 1)) {
     Period = HasVectorLanes ? Width : 1;
   } else if (Scope == Among::Block && Axis < Block.size()) {
@@ -198,8 +207,9 @@ uint32_t Warp::passing(const Linear &Test, bool Outcome) {
 }
 
 uint32_t Warp::activeAt(const Event &Access) {
-  int64_t Threads = Access.Where.In->Threads.empty() ? Width : 1;
-  for (const Linear &Along : Access.Where.In->Threads)
+  const llvm::ArrayRef<Linear> Block = blockOf(Access.Where.In);
+  int64_t Threads = Block.empty() ? Width : 1;
+  for (const Linear &Along : Block)
     Threads = std::min<int64_t>(Threads * Along.Constant, Width);
   auto Mask = llvm::maskTrailingOnes<uint32_t>(Threads);
   for (const Fact *F = Access.Path; F; F = F->Previous) {

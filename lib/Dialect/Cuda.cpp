@@ -197,16 +197,26 @@ static bool isScan(const LibraryCall &Call) {
          isOneOf(Call.Name, {"InclusiveSum", "ExclusiveSum"});
 }
 
+/// Graphs and callbacks run work that was set up at another time.
+static bool replays(StringRef Name) {
+  return (Name.consume_front("cuda") || Name.consume_front("cu")) &&
+         llvm::any_of(std::array{"GraphLaunch", "StreamBeginCapture",
+                                 "StreamEndCapture", "LaunchHostFunc",
+                                 "StreamAddCallback"},
+                      [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
 static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
   if (outermostNamespace(Call.Callee) == "cooperative_groups")
     return cooperativeGroup(Call);
   if (const auto *Made = dyn_cast<CXXConstructExpr>(&Call.Whole);
       makesVector(Call))
     return Gathered{Made ? ExprList(Made->arguments()) : Call.Arguments};
-  if (isScan(Call)) {
-    Primitive Scan = Primitive::of(Effect::Scan);
-    Scan.Arguments = Call.Arguments;
-    return Scan;
+  if (isScan(Call) || replays(Call.Name)) {
+    Primitive Unseen =
+        Primitive::of(isScan(Call) ? Effect::Scan : Effect::Replay);
+    Unseen.Arguments = Call.Arguments;
+    return Unseen;
   }
   if (isOneOf(Call.Name, {"__shfl_up_sync", "__shfl_up"}))
     return shuffleUp(Call, Call.Name.ends_with("sync"));

@@ -201,6 +201,8 @@ enum class Effect : uint8_t {
   LoadCode,
   /// As Any: it launches a prefix sum.
   Scan,
+  /// As Any, and it runs or puts off work on buffers that it is not given.
+  Replay,
 };
 
 /// Where a buffer or variable lives.

@@ -143,7 +143,9 @@ struct Node {
     return (is(Op::Unary) || is(Op::Binary) || is(Op::Update)) && op() == O;
   }
   /// Whether it is opaque code that may write through its operands.
-  bool keepsPointers() const { return is(Effect::Any) || is(Effect::Scan); }
+  bool keepsPointers() const {
+    return is(Effect::Any) || is(Effect::Scan) || is(Effect::Replay);
+  }
   bool is(Effect E) const { return is(Op::Opaque) && detail<Effect>() == E; }
   bool has(Flag F) const { return (Flags & F) != 0; }
   template <typename Enum> Enum detail() const {

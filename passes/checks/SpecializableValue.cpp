@@ -29,6 +29,13 @@ static void advise(const Workspace &W, const VaryingValue &Found,
   if (V.Repr == Scalar::Bool)
     Seen.insert({{0, nullptr}, {1, nullptr}});
 
+  std::erase_if(Seen, [&](const auto &Each) {
+    const std::optional<Number> Held =
+        convert(Number::ofInteger(Each.first), V.Repr);
+    return isInteger(V.Repr) && (!Held || Held->asInteger() != Each.first ||
+                                 (Each.first < 0 && !isSigned(V.Repr)));
+  });
+
   SmallVector<std::string> Values;
   for (const auto &[Value, Origin] : Seen) {
     Values.push_back(textOf(W, V, Value, Origin));
@@ -40,8 +47,9 @@ static void advise(const Workspace &W, const VaryingValue &Found,
                            : "the values seen are " + join(Values, ", "));
 
   StringRef Purpose = "to give each a version of the kernel";
-  if (Values.empty() || Values.size() > MostVersions) {
-    const bool Divides = Found.Uses.front().first <= Cost::Modulus;
+  const bool Divides = Found.Uses.front().first <= Cost::Modulus;
+  // One value of a divisor that varies is only its default.
+  if (Values.size() <= (Divides ? 1 : 0) || Values.size() > MostVersions) {
     Purpose = Divides ? "to divide by it without a division"
                       : "with its common values in place of these, to give "
                         "each a version of the kernel";

@@ -9,8 +9,11 @@ using namespace llvm;
 
 namespace kerf {
 
-/// Up to here, a row that is used in full comes from the cache at little cost.
-constexpr int64_t LargestCheapStride = 24;
+// The strides that cost next to nothing, as docs/checks has them measured: of
+// a row that is read or written in full, and of any row.
+constexpr int64_t CheapToRead = 48;
+constexpr int64_t CheapToWrite = 16;
+constexpr int64_t AlwaysCheap = 8;
 constexpr double LeastWaste = 0.25;
 
 static bool isUsedInFull(const StridedArray &Array) {
@@ -26,23 +29,47 @@ static bool isVector(const Workspace &W, const StridedArray &Array) {
          Element->Alignment <= 16;
 }
 
-static Level levelOf(const Workspace &W, const StridedArray &Array) {
-  const bool IsCheap =
-      isVector(W, Array) ||
-      (isUsedInFull(Array) && Array.Apart.Bytes <= LargestCheapStride);
-  // With no rows, the distance may be meant, and another layout would not help.
-  const bool HasRemedy = Array.Apart.Bytes || Array.HasRows;
-  return Array.Waste >= LeastWaste && !IsCheap && HasRemedy ? Level::Warning
-                                                            : Level::Advice;
+/// Whether each thread takes one number from a list or a tile, such as its
+/// length or its last element. The list has other uses, which suit it as it is.
+static bool picksFromLists(const Workspace &W, const StridedArray &Array) {
+  constexpr int64_t LongestRow = 1024;
+  constexpr uint64_t ShortestList = 32;
+  const Record *Element = W.P.record(Array.Indexed->Type);
+  return Element ? any_of(Element->Fields,
+                          [](const Variable &Field) {
+                            return Field.Length >= ShortestList;
+                          })
+                 : Array.Apart.Bytes > LongestRow;
 }
 
-static std::string distanceOf(const Stride &Apart) {
+static Level levelOf(const Workspace &W, const StridedArray &Array) {
+  const std::optional<int64_t> Bytes = Array.Apart.Bytes;
+  const int64_t Cheap = !isUsedInFull(Array) ? AlwaysCheap
+                        : Array.IsAnyWritten ? CheapToWrite
+                                             : CheapToRead;
+  const bool IsCheap = isVector(W, Array) || (Bytes && *Bytes <= Cheap);
+  // A launch that kerf cannot size may put the neighbours along another axis.
+  const bool IsInDoubt =
+      Array.IsShareLeast && (!W.Flow.callersOf(*Array.In.Body).empty() ||
+                             !W.Uses.addressesOf(*Array.In.Body).empty());
+  const bool HasRemedy = Bytes ? Array.HasRows || !picksFromLists(W, Array)
+                               : Array.IsRowLength || Array.Apart.Extent;
+  return Array.Waste >= LeastWaste && !IsCheap && !IsInDoubt && HasRemedy
+             ? Level::Warning
+             : Level::Advice;
+}
+
+static std::string distanceOf(const StridedArray &Array) {
+  const Stride &Apart = Array.Apart;
   if (Apart.Bytes)
-    return formatv("{0} bytes", *Apart.Bytes);
+    return formatv("{0} bytes apart", *Apart.Bytes);
   if (!Apart.Scale)
-    return Apart.Extent == 0U ? "a whole column" : "a whole row";
-  return formatv(Apart.IsExact ? "'{0}' elements"
-                               : "a distance that grows with '{0}'",
+    return Array.Indexed->is(Op::Element) &&
+                   Array.Indexed->detail<Indexing>() == Indexing::FirstFastest
+               ? "a whole column apart"
+               : "a whole row apart";
+  return formatv(Apart.IsExact ? "'{0}' elements apart"
+                               : "at a distance that grows with '{0}'",
                  Apart.Scale->Name);
 }
 
@@ -77,16 +104,25 @@ static void advise(const Workspace &W, const StridedArray &Array,
 static void report(const Workspace &W, const StridedArray &Array,
                    Reporter &Out) {
   constexpr size_t MostShown = 3;
-  const Span Where = Array.Accesses.front()->Text;
-  Out.report(levelOf(W, Array), Where,
-             formatv("neighbouring threads of {0} {1} {2} {3} apart, and use "
-                     "{4}% of the bytes that this fetches",
-                     Array.In.describe(), Array.IsWritten ? "write" : "read",
-                     Array.Name && !Array.Name->Name.empty()
-                         ? quoted(Array.Name->Name)
-                         : "this array",
-                     distanceOf(Array.Apart), percentOf(Array.ShareUsed)));
-  if (!Where.contains(Array.Indexed->Text)) {
+  const Node &First = *Array.Accesses.front();
+  // A method that only gets the element has no say in the stride.
+  const bool IsInMethod =
+      &W.P.functionOf(First) != &W.P.functionOf(*Array.Indexed) &&
+      W.P.functionOf(First).has(Function::Method) &&
+      !W.Device.isKernel(W.P.functionOf(First).Symbol);
+  const Span Where = IsInMethod ? Array.Indexed->Text : First.Text;
+  Out.report(
+      levelOf(W, Array), Where,
+      formatv("neighbouring threads of {0} {1} {2} {3}, and use {4}{5}% "
+              "of the bytes that this fetches",
+              Array.In.describe(), Array.IsWritten ? "write" : "read",
+              Array.Name && !Array.Name->Name.empty() ? quoted(Array.Name->Name)
+                                                      : "this array",
+              distanceOf(Array), Array.IsShareLeast ? "as little as " : "",
+              percentOf(Array.ShareUsed)));
+  if (IsInMethod) {
+    Out.note(First.Text, "the access is here");
+  } else if (!Where.contains(Array.Indexed->Text)) {
     Out.note(Array.Indexed->Text, "the address is computed here");
     Out.alsoSilencedAt(Array.Indexed->Text);
   }

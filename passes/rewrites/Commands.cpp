@@ -19,6 +19,19 @@ static Words withAssumptions(const Workspace &W, const Function &Kernel,
   return Command;
 }
 
+/// False where the array, or one that it is copied from, is cast to another
+/// type or reaches code that kerf does not see.
+static bool staysInSight(const Workspace &W, Kernel In, const Node &Indexed) {
+  const auto Targets = W.Flow.targetsOf(Indexed.child(0));
+  if (Targets.empty())
+    return launchesOf(W, In).empty() && W.Uses.addressesOf(*In.Body).empty();
+  return none_of(Targets, [](const Cell *C) {
+    return C->root().Escaped || any_of(C->Writes, [](const Write &Each) {
+             return Each.From && Each.From->root().Escaped;
+           });
+  });
+}
+
 Words layoutCommandFor(const Workspace &W, const StridedArray &Array) {
   const Function &Kernel = *Array.In.Body;
   const Record *Element = W.P.record(Array.Indexed->Type);
@@ -38,17 +51,25 @@ Words layoutCommandFor(const Workspace &W, const StridedArray &Array) {
   const Variable *Name = Array.Name;
   const bool IsPlain = Array.Indexed->is(Op::Binary) ||
                        Array.Indexed->detail<Indexing>() == Indexing::Plain;
-  if (!Name || Name->Name.empty() || !IsPlain)
+  if (!Name || Name->Name.empty() || !IsPlain || Name->Repr == Scalar::Record ||
+      !staysInSight(W, Array.In, *Array.Indexed))
     return {};
   const ArrayRef<const Function *> Owners = Name->Kind == Storage::Field
                                                 ? ArrayRef<const Function *>()
                                                 : W.P.bodies(Name->Owner);
-  return withAssumptions(
-      W, Kernel, Name->Name,
-      {"layout", "--array",
-       (Owners.empty() ? Name->Qualifier : Owners.front()->Name + "::") +
-           Name->Name,
-       "--to", "aosoa:32"});
+  Words Command{
+      "layout", "--array",
+      (Owners.empty() ? Name->Qualifier : Owners.front()->Name + "::") +
+          Name->Name,
+      "--to", "aosoa:32"};
+  const int64_t Row = *Array.Apart.Bytes / Array.Width;
+  const bool ShowsRow = any_of(Array.Indexed->subtree(), [&](const Node &N) {
+    return N.is(Op::Constant) && std::cmp_equal(N.Ref, Row) &&
+           N.parent()->is(Operator::Multiply);
+  });
+  if (!ShowsRow)
+    Command.push_back("--row=" + itostr(Row));
+  return withAssumptions(W, Kernel, Name->Name, std::move(Command));
 }
 
 std::string nameOf(const VaryingValue &Value) {
@@ -61,7 +82,10 @@ static std::string kernelNameOf(const Workspace &W, Kernel K) {
   const Function &Body = *K.Body;
   const auto Launches = launchesOf(W, K);
   if (!all_of(Launches,
-              [](const Node *Launch) { return Launch->isSpelled(); }) ||
+              [&](const Node *Launch) {
+                return Launch->isSpelled() &&
+                       !W.Device.runsInKernel(W.P.functionOf(*Launch).Symbol);
+              }) ||
       !W.Uses.addressesOf(Body).empty())
     return {};
   if (!Body.has(Function::Lambda)) {

@@ -158,9 +158,8 @@ static void addAssumptions(const DeadClear &Clear, FixBuilder &Out) {
   // A branch that no parse took might read the buffer, or skip the write.
   for (const Function *F : Clear.Traced) {
     auto IsInBody = [&](Span Use) { return F->body().Text.contains(Use); };
-    for (const Variable &V : F->Variables)
-      if (V.Repr == Scalar::Pointer)
-        leanOnName(V.Name, IsInBody, Out);
+    for (const Variable *V : Clear.Names)
+      leanOnName(V->Name, IsInBody, Out);
     if (Clear.Buffer)
       leanOnName(Clear.Buffer->Name, IsInBody, Out);
   }

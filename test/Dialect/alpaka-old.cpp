@@ -1,4 +1,4 @@
-// RUN: %check_kerf %s %t -- -I%S/Inputs -DOLD_NAMES
+// RUN: %check_kerf %s %t --checks=-kerf-specializable-value -- -I%S/Inputs -DOLD_NAMES
 
 #include <alpaka/alpaka.hpp>
 #include <cstdio>

@@ -46,6 +46,10 @@ static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
       .ConvertsAtBoundaries = Args.hasArg(OPT_ConvertAtBoundaries)};
   if (Error Failure = readLanes(Args).moveInto(Wanted.Lanes))
     return Failure;
+  if (Args.hasArg(OPT_Row) && !Wanted.IsArray)
+    return createStringError("--row goes with --array");
+  if (Error Failure = readNumber(Args, OPT_Row, 2, 0).moveInto(Wanted.Row))
+    return Failure;
   return runRewrite(Args, *layout::createRewrite(std::move(Wanted)));
 }
 

@@ -96,6 +96,8 @@ defm Array : Valued<"array", "NAME", LayoutGroup,
   "Convert this array, and what it flows into">;
 defm To : Valued<"to", "aosoa:W|soa|aos", LayoutGroup,
   "The layout; W is a power of two up to 1024">;
+defm Row : Valued<"row", "K", LayoutGroup,
+  "The numbers in a row of a flat array, if no index shows it">;
 def ConvertAtBoundaries : Switch<"convert-at-boundaries", LayoutGroup,
   "Hand a plain copy to calls such as fwrite">;
 }

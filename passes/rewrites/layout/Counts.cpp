@@ -1,4 +1,5 @@
 #include "passes/rewrites/layout/Counts.h"
+#include "lib/Dialect/Dialect.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
@@ -88,12 +89,30 @@ void followCount(Recorder &R, Path Here, Id Target) {
     R.Out.Counts.push_back({Target, AnyCount, AnyCount});
 }
 
+/// What a call returns, if the callee ends in that statement.
+static const Expr *resultOf(const Expr &E) {
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  const auto *Body =
+      dyn_cast_if_present<CompoundStmt>(Callee ? Callee->getBody() : nullptr);
+  const auto *Return =
+      dyn_cast_if_present<ReturnStmt>(Body ? Body->body_back() : nullptr);
+  return Return ? Return->getRetValue() : nullptr;
+}
+
 /// The largest constant by which a variable in \p Whole is multiplied.
 static uint64_t strideOf(Recorder &R, const Expr &Whole, bool IntoVariables) {
   const Expr *E = Whole.IgnoreParenCasts();
-  // The threads' own numbering is no row of the array.
-  if (R.constantOf(*E) || isa<PseudoObjectExpr>(E))
+  if (R.constantOf(*E))
     return 0;
+  // Numbering the threads across blocks or axes makes no row of the array.
+  if (const auto *Builtin = dyn_cast<PseudoObjectExpr>(E)) {
+    const std::optional<Meaning> Meant = meaningOf(*Builtin->getResultExpr());
+    const auto *Word = Meant ? std::get_if<Primitive>(&*Meant) : nullptr;
+    return Word && Word->Kind == Op::ThreadIndex && Word->Ref == 0;
+  }
+  if (const Expr *Result = IntoVariables ? resultOf(*E) : nullptr)
+    return std::max<uint64_t>(1, strideOf(R, *Result, /*IntoVariables=*/false));
   if (const auto *Name = dyn_cast<DeclRefExpr>(E); Name && IntoVariables)
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
         Variable && Variable->isLocalVarDecl() && Variable->getInit())

@@ -193,7 +193,7 @@ Expected<RewritePlan> LayoutRewrite::plan(const Program &P, const Project &Tree,
                                           TextSource TextOf) {
   SurveyMerger Merger(P);
   Facts Known;
-  Task Work{.Known = Known, .Lanes = Wanted.Lanes};
+  Task Work{.Known = Known, .Lanes = Wanted.Lanes, .Row = Wanted.Row};
   std::vector<Candidate> Candidates;
   for (const Received &Job : make_second_range(Jobs)) {
     Overview Said;

@@ -18,6 +18,8 @@ struct Request {
   bool ConvertsAtBoundaries = false;
   /// 0 for SoA, 1 for AoS.
   unsigned Lanes = 0;
+  /// The numbers in a row of a flat array; 0 to take it from the indices.
+  unsigned Row = 0;
 };
 
 std::unique_ptr<Rewrite> createRewrite(Request Wanted);

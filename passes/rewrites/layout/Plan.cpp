@@ -54,11 +54,13 @@ static uint64_t chooseRow(const Task &Work, Editor &Edits) {
   }
   if (Extent)
     return *Extent;
+  if (Work.Row != 0)
+    return Work.Row;
   if (Strides.empty()) {
     Edits.refuse(Work.Where,
                  "no index of '" + Work.Name +
                      "' has the form i * K + j with a constant K",
-                 "make the length of a row a constant");
+                 "give the length of a row with --row");
     return 1;
   }
   return std::ranges::max_element(Strides, {},

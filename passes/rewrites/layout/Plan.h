@@ -23,6 +23,7 @@ struct Task {
   std::set<Span> LaneMacros;
   /// As in Request.
   unsigned Lanes = 0;
+  unsigned Row = 0;
 };
 
 RewritePlan planLayout(const Task &Work, const Workspace &W);

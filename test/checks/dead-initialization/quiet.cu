@@ -1,6 +1,7 @@
 // Each of these clears is needed.
 // RUN: %check_kerf %s %t --checks=kerf-dead-initialization
 #include <algorithm>
+#include <cstdio>
 
 #define INDEX int(blockIdx.x * blockDim.x + threadIdx.x)
 #define KERNEL(name) __global__ void name(int *out, const int *in, int n)
@@ -97,6 +98,19 @@ void readByLambda(int *steps, int n) {
   cudaMallocManaged(&out, n * sizeof(int));
   cudaMemset(out, 0, n * sizeof(int));
   std::for_each(steps, steps + n, [=](int &step) { step = out[0]; });
+  all<<<(n + 255) / 256, 256>>>(out, nullptr, n);
+}
+void readByGraph(int *out, int n, cudaGraphExec_t graph) {
+  cudaMemset(out, 0, n * sizeof(int));
+  cudaGraphLaunch(graph, nullptr);
+  cudaMemset(out, 0, n * sizeof(int));
+}
+void keptByLibrary(int n) {
+  int *out;
+  cudaMallocManaged(&out, n * sizeof(int));
+  setvbuf(stdout, (char *)out, _IOFBF, n);
+  cudaMemset(out, 0, n * sizeof(int));
+  fflush(stdout);
   all<<<(n + 255) / 256, 256>>>(out, nullptr, n);
 }
 

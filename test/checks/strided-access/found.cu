@@ -71,3 +71,23 @@ __global__ void alongY(float (*rows)[8]) {
   rows[threadIdx.y][threadIdx.x] = 1; // expected-warning {{32 bytes apart}}
 }
 void launch(float (*rows)[8]) { alongY<<<1, dim3(1, 64)>>>(rows); }
+
+// The window's step may be 1, and so may this block's width.
+__global__ void pool(const float *in, float *out, int step, int window) {
+  for (int j = 0; j < window; ++j)
+    out[event()] += in[event() * step + j]; // expected-remark {{'step' elements apart}}
+}
+__global__ void anyShape(float *out, int height) {
+  // expected-remark@+1 {{and use as little as 12.5%}}
+  out[threadIdx.x * height + threadIdx.y] = 0;
+}
+void launch(float *out, dim3 block, int n) { anyShape<<<1, block>>>(out, n); }
+
+// A list is laid out for its other uses.
+struct List {
+  int items[64], size;
+  __device__ void clear() { size = 0; } // expected-note {{the access is here}}
+};
+__global__ void reset(List *lists) {
+  lists[event()].clear(); // expected-remark {{260 bytes apart}}
+}

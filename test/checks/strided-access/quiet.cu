@@ -1,4 +1,6 @@
-// RUN: %check_kerf %s %t --checks=kerf-strided-access
+// RUN: %check_kerf %s %t --no-link --checks=kerf-strided-access -- -rdc=true
+#include <cstdio>
+
 #define INDEX int(blockIdx.x * blockDim.x + threadIdx.x)
 
 struct Body {
@@ -63,3 +65,11 @@ __global__ void fewThreads(Body *bodies) {
 }
 __global__ void oneThreadEach(Body *bodies) { bodies[INDEX].mass = 0; }
 void launch(Body *bodies) { oneThreadEach<<<100, 1>>>(bodies); }
+
+__global__ void complains(const Body *bodies) {
+  if (bodies[INDEX].mass < 0)
+    printf("%g\n", bodies[INDEX].position[0]);
+}
+__global__ void launches(Body *bodies, int threads) {
+  oneThreadEach<<<1, threads>>>(bodies);
+}

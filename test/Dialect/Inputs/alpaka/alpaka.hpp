@@ -2,29 +2,56 @@
 // they are those of version 0.5.
 #pragma once
 
+#include <algorithm>
+#include <memory>
+#include <type_traits>
 #include <vector>
 
+#ifdef __CUDACC__
+#define ALPAKA_FN_ACC __host__ __device__
+#else
 #define ALPAKA_FN_ACC
+#endif
 
 namespace alpaka {
 struct Grid;
 struct Block;
+struct Blocks;
 struct Threads;
 struct Acc {};
+struct AccCpuThreads : Acc {};
 struct Queue {};
-struct WorkDiv {};
 
-template <class T> struct Vec {
+template <class Dim, class T> struct Vec {
+  ALPAKA_FN_ACC Vec(T only = 1) : value(only) {}
+  ALPAKA_FN_ACC const T &operator[](unsigned) const { return value; }
   T value;
-  const T &operator[](unsigned) const { return value; }
 };
+using Vec1 = Vec<std::integral_constant<unsigned, 1>, int>;
+
+struct WorkDivMembers {
+  WorkDivMembers() = default;
+  WorkDivMembers(Vec1 /*blocks*/, Vec1 /*threads*/, Vec1 /*elements*/) {}
+};
+using WorkDiv = WorkDivMembers;
+
+template <class T> struct BufCpu {
+  T *data() const { return elements->data(); }
+  std::shared_ptr<std::vector<T>> elements;
+};
+template <class T, class Idx> BufCpu<T> allocBuf(int /*device*/, Vec1 extent) {
+  return {std::make_shared<std::vector<T>>(extent[0], T(7))};
+}
+template <class T> void memset(Queue &, BufCpu<T> &buffer, unsigned char byte) {
+  std::fill(buffer.elements->begin(), buffer.elements->end(), byte);
+}
 
 #ifdef OLD_NAMES
 namespace idx {
-template <class Origin, class Unit> Vec<int> getIdx(const Acc &) { return {0}; }
+template <class Origin, class Unit> ALPAKA_FN_ACC Vec1 getIdx(const Acc &) { return {0}; }
 } // namespace idx
 namespace workdiv {
-template <class Origin, class Unit> Vec<int> getWorkDiv(const Acc &) { return {1}; }
+template <class Origin, class Unit> ALPAKA_FN_ACC Vec1 getWorkDiv(const Acc &) { return {1}; }
 } // namespace workdiv
 namespace block::sync {
 inline void syncBlockThreads(const Acc &) {}
@@ -50,8 +77,8 @@ namespace queue {
 template <class Task> void enqueue(Queue &, const Task &task) { task(); }
 } // namespace queue
 #else
-template <class Origin, class Unit> Vec<int> getIdx(const Acc &) { return {0}; }
-template <class Origin, class Unit> Vec<int> getWorkDiv(const Acc &) { return {1}; }
+template <class Origin, class Unit> ALPAKA_FN_ACC Vec1 getIdx(const Acc &) { return {0}; }
+template <class Origin, class Unit> ALPAKA_FN_ACC Vec1 getWorkDiv(const Acc &) { return {1}; }
 inline void syncBlockThreads(const Acc &) {}
 inline bool oncePerBlock(const Acc &) { return true; }
 template <class T, int Id> T &declareSharedVar(const Acc &) {
