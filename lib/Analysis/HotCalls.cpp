@@ -139,7 +139,10 @@ bool CallFinder::isInOtherFile(const Node &Call, const Function *Callee) const {
       (Callee ? Callee->has(Function::Inline) : !A.P.undefined(Call.Ref)))
     return false;
   return llvm::any_of(A.P.functionOf(Call).Jobs, [&](unsigned Job) {
-    return A.P.unit(Job).CallsAcrossFiles && !A.P.isDefinedIn(Call.Ref, Job);
+    // An error may have cost a function of this file its body.
+    return A.P.unit(Job).CallsAcrossFiles &&
+           (Callee || !A.P.unit(Job).HasDamagedCode) &&
+           !A.P.isDefinedIn(Call.Ref, Job);
   });
 }
 

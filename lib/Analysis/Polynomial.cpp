@@ -92,6 +92,11 @@ std::optional<int64_t> Polynomial::constant() const {
              : std::nullopt;
 }
 
+int64_t Polynomial::constantTerm() const {
+  const auto Found = Terms.find({});
+  return Found == Terms.end() ? 0 : Found->second;
+}
+
 bool Polynomial::hasSign(int Sign) const {
   return !Terms.empty() &&
          llvm::all_of(llvm::make_second_range(Terms),

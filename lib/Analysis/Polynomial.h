@@ -25,6 +25,7 @@ public:
   bool operator==(const Polynomial &) const = default;
 
   std::optional<int64_t> constant() const;
+  int64_t constantTerm() const;
   bool isZero() const { return Terms.empty(); }
   size_t size() const { return Terms.size(); }
   /// Whether every term is added, or every term subtracted.

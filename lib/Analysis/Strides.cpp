@@ -234,16 +234,14 @@ StrideFinder::bytesUsedOf(llvm::ArrayRef<Request> All) const {
   llvm::BitVector Used(Distance);
   for (const Request &R : All) {
     const Polynomial Offset = Polynomial::of(R.Access->Offset);
-    Polynomial Rest = Offset;
-    for (const Unknown *U : Offset.unknowns()) {
+    for (const Unknown *U : Offset.unknowns())
       if (const std::optional<int64_t> Step = Offset.factorOf(*U).constant();
           Step && *Step % Distance != 0)
         return std::nullopt;
-      Rest = Rest.without(*U);
-    }
+
     for (int64_t Byte = 0; Byte != std::min(R.Access->Size->Constant, Distance);
          ++Byte)
-      Used.set(llvm::mod(*Rest.constant() + Byte, Distance));
+      Used.set(llvm::mod(Offset.constantTerm() + Byte, Distance));
   }
   return Used.count();
 }
@@ -277,6 +275,12 @@ StridedArray StrideFinder::describe(llvm::ArrayRef<Request> All) {
                                 U.scope() != Among::BlockRange;
                        });
 
+  const Polynomial Offset = Polynomial::of(First.Offset);
+  Found.MayWrapSoon = llvm::any_of(Offset.unknowns(), [&](const Unknown *U) {
+    return U->is(Operator::Divide) && U->Is.VariesByThread &&
+           !Lanes.samplesIn(U->Made.Operands[1]).empty() &&
+           Offset.factorOf(*U).constantTerm() == First.Size->Constant;
+  });
   if (Found.Apart.Bytes)
     Found.BytesUsed = bytesUsedOf(All);
   return Found;

@@ -47,6 +47,9 @@ struct StridedArray {
   /// not a step that may well be 1.
   bool IsRowLength = false;
   bool IsAnyWritten = false;
+  /// Every so many threads come back to the next element, and the source does
+  /// not tell how few.
+  bool MayWrapSoon = false;
 };
 
 std::vector<StridedArray> findStridedArrays(const Analyses &A,

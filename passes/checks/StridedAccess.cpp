@@ -42,6 +42,14 @@ static bool picksFromLists(const Workspace &W, const StridedArray &Array) {
                  : Array.Apart.Bytes > LongestRow;
 }
 
+/// A library's functions take its structs whole, such as a generator's state.
+static bool isLibrarys(const Workspace &W, const StridedArray &Array) {
+  const Record *Element = W.P.record(Array.Indexed->Type);
+  return Element && any_of(Element->Fields, [](const Variable &Field) {
+           return Field.has(Variable::InLibrary);
+         });
+}
+
 static Level levelOf(const Workspace &W, const StridedArray &Array) {
   const std::optional<int64_t> Bytes = Array.Apart.Bytes;
   const int64_t Cheap = !isUsedInFull(Array) ? AlwaysCheap
@@ -50,9 +58,11 @@ static Level levelOf(const Workspace &W, const StridedArray &Array) {
   const bool IsCheap = isVector(W, Array) || (Bytes && *Bytes <= Cheap);
   // A launch that kerf cannot size may put the neighbours along another axis.
   const bool IsInDoubt =
-      Array.IsShareLeast && (!W.Flow.callersOf(*Array.In.Body).empty() ||
-                             !W.Uses.addressesOf(*Array.In.Body).empty());
-  const bool HasRemedy = Bytes ? Array.HasRows || !picksFromLists(W, Array)
+      Array.MayWrapSoon ||
+      (Array.IsShareLeast && (!W.Flow.callersOf(*Array.In.Body).empty() ||
+                              !W.Uses.addressesOf(*Array.In.Body).empty()));
+  const bool HasRemedy = Bytes ? (Array.HasRows || !picksFromLists(W, Array)) &&
+                                     !isLibrarys(W, Array)
                                : Array.IsRowLength || Array.Apart.Extent;
   return Array.Waste >= LeastWaste && !IsCheap && !IsInDoubt && HasRemedy
              ? Level::Warning
@@ -147,7 +157,8 @@ void checkStridedAccess(const Workspace &W, Reporter &Out) {
   for (const StridedArray &Array : Arrays) {
     // A distance that nothing shows to be large may well be one element.
     if ((isVector(W, Array) && isUsedInFull(Array)) ||
-        (!Array.Apart.Bytes && !Array.HasRows && !Array.Apart.Extent))
+        (!Array.Apart.Bytes && !Array.HasRows && !Array.Apart.Extent &&
+         !Array.MayWrapSoon))
       continue;
     const StridedArray *&Known = Worst[Array.Indexed->Text];
     if (!Known || WeightOf(*Known) < WeightOf(Array))

@@ -83,6 +83,15 @@ __global__ void anyShape(float *out, int height) {
 }
 void launch(float *out, dim3 block, int n) { anyShape<<<1, block>>>(out, n); }
 
+// With a border of two, every other thread is back in the same row.
+__global__ void border(float *field, int width, int ghosts) {
+  const int x = event() / ghosts, y = event() - x * ghosts;
+  field[y * width + x] = 0; // expected-remark {{'width'}}
+}
+__global__ void ofLibrary(cudaExtent *all) {
+  all[event()].width = 0; // expected-remark {{24 bytes apart}}
+}
+
 // A list is laid out for its other uses.
 struct List {
   int items[64], size;
