@@ -31,6 +31,9 @@ kerf_runtime_test(RuntimeHostTest HostScanTest.cpp VectorTest.cpp ViewTest.cpp
   LINKS GTest::gtest_main OpenMP::OpenMP_CXX rapidcheck)
 kerf_runtime_test(RuntimeSpecializeTest DivisorTest.cpp SpecializeTest.cpp
   LINKS GTest::gtest_main rapidcheck)
+kerf_runtime_test(RuntimeHeapTest HeapTest.cpp LINKS GTest::gtest_main)
+target_compile_options(RuntimeHeapTest PRIVATE -fsanitize=thread)
+target_link_options(RuntimeHeapTest PRIVATE -fsanitize=thread)
 set_source_files_properties(DivisorTest.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # More threads than cores must not spin.
 set_tests_properties(RuntimeHostTest PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
@@ -50,7 +53,7 @@ list(JOIN warnings , host_warnings)
 set(nvcc ${KERF_NVCC} -std=c++17 -arch=${KERF_TEST_CUDA_ARCH} -lineinfo
   -Werror=all-warnings -Xcompiler=${host_warnings}
   -I$<JOIN:$<TARGET_PROPERTY:kerf::runtime,INTERFACE_INCLUDE_DIRECTORIES>,>)
-foreach(name GpuAosoaTest.cu GpuMain.cpp GpuScanTest.cu
+foreach(name GpuAosoaTest.cu GpuHeapTest.cu GpuMain.cpp GpuScanTest.cu
     GpuSpecializeTest.cu GpuWorkspaceTest.cu)
   add_custom_command(OUTPUT ${name}.o DEPENDS ${name} DEPFILE ${name}.d
     COMMAND ${nvcc} -MD -MF ${name}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}

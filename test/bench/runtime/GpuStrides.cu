@@ -43,7 +43,8 @@ template <int... Rows> void measure(float *table, float *sums) {
 int main() {
   const Buffer<float> numbers(floats);
   const Buffer<float> sums(floats / 2);
-  touch<1, 1, false, true><<<blocks_for(floats), 128>>>(numbers.data(), nullptr);
+  touch<1, 1, false, true>
+      <<<blocks_for(floats), 128>>>(numbers.data(), nullptr);
   table("Time with a stride, as a multiple of that without",
         {"stride, bytes", "read all", "write all", "read one", "write one"});
   measure<2, 3, 4, 6, 8, 12, 16, 32, 64>(numbers.data(), sums.data());

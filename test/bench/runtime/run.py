@@ -59,6 +59,7 @@ def main():
     if card:
         run("GpuLayout")
         run("GpuScan")
+        run("GpuStrides")
     run("Host")
     if arguments.kokkos:
         run("Study", "shapes")

@@ -46,8 +46,12 @@
 // Marks a loop over a local array, which stays in registers only if unrolled.
 #if defined(__CUDA_ARCH__)
 #define KERF_DETAIL_UNROLL _Pragma("unroll")
+#define KERF_DETAIL_UNROLL_BY_8 _Pragma("unroll 8")
+#define KERF_DETAIL_ROLLED _Pragma("unroll 1")
 #else
 #define KERF_DETAIL_UNROLL
+#define KERF_DETAIL_UNROLL_BY_8
+#define KERF_DETAIL_ROLLED
 #endif
 
 namespace kerf::detail {

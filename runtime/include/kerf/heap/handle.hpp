@@ -1,0 +1,201 @@
+// What a kernel holds of a heap.
+#pragma once
+
+#include "supplier.hpp"
+
+#include <new>
+
+namespace kerf {
+
+/// `Checked` makes free() look for a double free and a foreign pointer.
+template <bool Checked = false, std::size_t PageBytes = 64 * 1024>
+struct heap_options {
+  static_assert((PageBytes & (PageBytes - 1)) == 0,
+                "kerf: the size of a page is a power of two");
+
+  static constexpr bool checked = Checked;
+  static constexpr std::size_t page_bytes = PageBytes;
+};
+
+enum class heap_misuse : std::uint8_t { none, double_free, foreign_pointer };
+
+template <class Memory, class Options> class heap;
+
+/// Trivially copyable, and good as long as its heap lives. One that was never
+/// given a heap must not be used.
+template <class Options = heap_options<>> class heap_handle {
+public:
+  /// Null for 0 bytes, for an alignment beyond a page, and if there is no room.
+  /// `alignment` is a power of two.
+  KERF_DETAIL_INLINE void *
+  allocate(std::size_t bytes,
+           std::size_t alignment = detail::heap::grain) const {
+    using namespace detail::heap;
+    if (bytes - 1 >= capacity() || alignment > page_bytes)
+      return nullptr;
+    // A class that such a size is rounded to has the alignment too.
+    bytes =
+        alignment > grain ? (bytes + alignment - 1) & ~(alignment - 1) : bytes;
+    if (bytes > page_bytes / 2)
+      return allocate_pages(
+          static_cast<u32>((bytes + page_bytes - 1) / page_bytes));
+    return allocate_slot(size_class::of(static_cast<u32>(bytes)));
+  }
+
+  /// Any thread may free a block, in any later kernel. Null does nothing.
+  KERF_DETAIL_INLINE void free(const void *block) const {
+    using namespace detail::heap;
+    if (block == nullptr ||
+        (Options::checked &&
+         !expect(contains(block), heap_misuse::foreign_pointer, block)))
+      return;
+    const auto offset = static_cast<std::size_t>(
+        static_cast<const char *>(block) - arena_.memory);
+    const auto page = static_cast<u32>(offset / page_bytes);
+    const page_state state{load(arena_.states()[page])};
+    if (state.kind() < arena_type::classes)
+      free_slot(page, {state.kind()}, offset % page_bytes, block);
+    else
+      free_pages(page, state, block);
+  }
+
+  /// Null if there is no room, and then no constructor runs.
+  KERF_DETAIL_ANY_SIDE
+  template <class T, class... Arguments>
+  KERF_DETAIL_INLINE T *create(Arguments &&...arguments) const {
+    void *block = allocate(sizeof(T), alignof(T));
+    if constexpr (std::is_constructible_v<T, Arguments...>)
+      return block ? ::new (block) T(static_cast<Arguments &&>(arguments)...)
+                   : nullptr;
+    else
+      return block ? ::new (block) T{static_cast<Arguments &&>(arguments)...}
+                   : nullptr;
+  }
+
+  /// `object` is what create() returned.
+  KERF_DETAIL_ANY_SIDE
+  template <class T> KERF_DETAIL_INLINE void destroy(T *object) const {
+    if (object != nullptr)
+      object->~T();
+    free(object);
+  }
+
+  /// The bytes that an empty heap can hand out.
+  KERF_DETAIL_INLINE std::size_t capacity() const {
+    return arena_.pages * page_bytes;
+  }
+  KERF_DETAIL_INLINE bool contains(const void *pointer) const {
+    return reinterpret_cast<std::uintptr_t>(pointer) -
+               reinterpret_cast<std::uintptr_t>(arena_.memory) <
+           capacity();
+  }
+
+private:
+  template <class, class> friend class heap;
+
+  using u32 = detail::heap::u32;
+  using u64 = detail::heap::u64;
+  static constexpr std::size_t page_bytes = Options::page_bytes;
+  static constexpr u32 page_shift = detail::heap::shift_of(page_bytes);
+  using arena_type = detail::heap::arena<page_shift>;
+
+  /// The lanes of one class are served together by the first of them. The
+  /// groups of a warp take their steps side by side.
+  KERF_DETAIL_INLINE void *allocate_slot(detail::heap::size_class size) const {
+    using namespace detail::heap;
+    const lanes group(reinterpret_cast<std::uintptr_t>(arena_.memory) +
+                      size.index);
+    const u32 rank = group.rank();
+    supplier<page_shift> first(arena_, size.index);
+    char *block = nullptr;
+    for (u32 served = 0; group.any(served < group.size());) {
+      slots got;
+      if (rank == 0 && served < group.size())
+        got = first.step(group.size() - served);
+      got = {group.from_first(got.page), group.from_first(got.word),
+             group.from_first(got.bits)};
+      if (rank - served < count_bits(got.bits))
+        block =
+            arena_.memory + got.page * page_bytes +
+            (got.word * detail::warp_size + nth_bit(got.bits, rank - served)) *
+                size.bytes();
+      served =
+          got.page == no_page ? group.size() : served + count_bits(got.bits);
+    }
+    acquire();
+    group.meet();
+    return block;
+  }
+
+  KERF_DETAIL_INLINE void *allocate_pages(u32 length) const {
+    using namespace detail::heap;
+    const u32 first =
+        length == 1
+            ? search<page_shift>(arena_, page_state::run, 1).anywhere().page
+            : find_run(arena_, length);
+    acquire();
+    return first == no_page ? nullptr : arena_.memory + first * page_bytes;
+  }
+
+  KERF_DETAIL_INLINE void free_slot(u32 page, detail::heap::size_class size,
+                                    u32 offset, const void *block) const {
+    using namespace detail::heap;
+    const u32 slot = size.slot_at(offset);
+    u32 &word = arena_.bitmap_word(page, slot / detail::warp_size);
+    const u32 bit = 1U << slot % detail::warp_size;
+    if constexpr (Options::checked) {
+      release();
+      if (expect(offset == slot * size.bytes() &&
+                     slot < arena_.slots_of(size.index),
+                 heap_misuse::foreign_pointer, block) &&
+          expect((fetch_and(word, ~bit) & bit) != 0, heap_misuse::double_free,
+                 block))
+        arena_.count_freed(page, 1);
+    } else {
+      const lanes group(reinterpret_cast<std::uintptr_t>(&word));
+      const u32 bits = group.united(bit);
+      group.meet();
+      release();
+      if (group.rank() != 0)
+        return;
+      fetch_and(word, ~bits);
+      arena_.count_freed(page, group.size());
+    }
+  }
+
+  KERF_DETAIL_INLINE void free_pages(u32 page, detail::heap::page_state state,
+                                     const void *block) const {
+    using namespace detail::heap;
+    const u32 length = state.freed();
+    if constexpr (Options::checked) {
+      if (!expect(state.kind() == page_state::run &&
+                      block == arena_.memory + page * page_bytes,
+                  heap_misuse::foreign_pointer, block))
+        return;
+      // Of two threads that free it at once, one is the second.
+      while (state.kind() == page_state::run &&
+             !replace(arena_.states()[page], state.bits,
+                      page_state::of(page_state::rest_of_run, 0).bits)) {
+      }
+      if (!expect(state.kind() == page_state::run, heap_misuse::double_free,
+                  block))
+        return;
+    }
+    release();
+    arena_.empty_pages(page, length);
+  }
+
+  KERF_DETAIL_INLINE bool expect(bool holds, heap_misuse otherwise,
+                                 const void *block) const {
+    if (u64 none = 0;
+        !holds &&
+        detail::heap::replace(arena_.shared->misused, none,
+                              u64{reinterpret_cast<std::uintptr_t>(block)}))
+      detail::heap::store(arena_.shared->misuse, static_cast<u32>(otherwise));
+    return holds;
+  }
+
+  arena_type arena_;
+};
+
+} // namespace kerf

@@ -1,0 +1,150 @@
+// The host's side of a heap: its memory, and what is done between kernels.
+#pragma once
+
+#include "../detail/memory.hpp"
+#include "handle.hpp"
+
+#ifdef __CUDACC__
+#include "../detail/cuda_api.hpp"
+#endif
+
+#include <cstring>
+#include <sstream>
+#include <vector>
+
+namespace kerf {
+
+struct heap_usage {
+  std::size_t blocks = 0;
+  /// Those of the blocks, as they were rounded up.
+  std::size_t bytes = 0;
+  /// Those of the pages that hold any block.
+  std::size_t bytes_in_pages = 0;
+  /// The largest block that whole empty pages could give.
+  std::size_t largest_run = 0;
+};
+
+class heap_error : public std::logic_error {
+public:
+  heap_error(heap_misuse what, std::uintptr_t address)
+      : std::logic_error(describe(what, address)), misuse_(what),
+        address_(address) {}
+
+  heap_misuse misuse() const noexcept { return misuse_; }
+  std::uintptr_t address() const noexcept { return address_; }
+
+private:
+  static std::string describe(heap_misuse what, std::uintptr_t address) {
+    std::ostringstream text;
+    text << "kerf: 0x" << std::hex << address
+         << (what == heap_misuse::double_free ? " was freed twice"
+                                              : " is no block of this heap");
+    return text.str();
+  }
+
+  heap_misuse misuse_;
+  std::uintptr_t address_;
+};
+
+namespace detail::heap {
+
+/// How the host reaches a heap's tables, once no thread uses them.
+template <class Memory> struct tables {
+  static void clear(void *to, std::size_t bytes) { std::memset(to, 0, bytes); }
+  static void fetch(void *to, const void *from, std::size_t bytes) {
+    std::memcpy(to, from, bytes);
+  }
+};
+
+#ifdef __CUDACC__
+struct device_tables {
+  static void clear(void *to, std::size_t bytes) {
+    check(cudaDeviceSynchronize(), "wait for the heap's users");
+    check(::cudaMemset(to, 0, bytes), "empty a heap");
+    check(cudaDeviceSynchronize(), "empty a heap");
+  }
+  static void fetch(void *to, const void *from, std::size_t bytes) {
+    check(cudaDeviceSynchronize(), "wait for the heap's users");
+    check(::cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "read a heap");
+  }
+};
+template <> struct tables<device_memory> : device_tables {};
+template <> struct tables<managed_memory> : device_tables {};
+#endif
+
+} // namespace detail::heap
+
+/// No thread may use the heap during reset(), usage() and check(). In a GPU's
+/// memory, they wait for the device first.
+template <class Memory, class Options = heap_options<>> class heap {
+public:
+  using handle_type = heap_handle<Options>;
+
+  /// Room for `bytes`, rounded up to whole pages. The tables come on top.
+  explicit heap(std::size_t bytes) {
+    constexpr std::size_t page = Options::page_bytes;
+    detail::check_count(bytes, detail::heap::page_state::longest_run * page,
+                        "too large a heap");
+    auto &arena = handle_.arena_;
+    arena = arena.shaped_for(static_cast<std::uint32_t>(
+        detail::greater<std::size_t>(detail::divide_up(bytes, page), 1)));
+    std::size_t space = capacity() + arena.table_bytes() + page;
+    memory_.reset(Memory::allocate(space));
+    void *first = memory_.get();
+    arena.memory =
+        static_cast<char *>(std::align(page, space - page, first, space));
+    arena.shared =
+        reinterpret_cast<detail::heap::control *>(arena.memory + capacity());
+    reset();
+  }
+
+  handle_type handle() const { return handle_; }
+  std::size_t capacity() const { return handle_.capacity(); }
+
+  /// Frees every block, and runs no destructor.
+  void reset() {
+    tables::clear(handle_.arena_.shared, handle_.arena_.table_bytes());
+  }
+
+  heap_usage usage() const {
+    using detail::heap::page_state;
+    const auto &arena = handle_.arena_;
+    std::vector<page_state> states(arena.pages);
+    tables::fetch(states.data(), arena.states(),
+                  states.size() * sizeof(page_state));
+    heap_usage found;
+    std::size_t run = 0;
+    for (const page_state state : states) {
+      const bool is_empty = arena.is_empty(state);
+      run = is_empty ? run + arena.page_bytes : 0;
+      found.largest_run = detail::greater(found.largest_run, run);
+      found.bytes_in_pages += is_empty ? 0 : arena.page_bytes;
+      if (const std::uint32_t slots = arena.slots_of(state.kind())) {
+        found.blocks += state.live(slots);
+        found.bytes +=
+            state.live(slots) * detail::heap::size_class{state.kind()}.bytes();
+      } else {
+        found.blocks += state.kind() == page_state::run;
+        found.bytes += arena.page_bytes;
+      }
+    }
+    return found;
+  }
+
+  /// Throws for the first bad pointer that was freed since the last reset.
+  void check() const {
+    static_assert(Options::checked, "kerf: this needs heap_options<true>");
+    detail::heap::control shared{};
+    tables::fetch(&shared, handle_.arena_.shared, sizeof shared);
+    if (shared.misused != 0)
+      throw heap_error(static_cast<heap_misuse>(shared.misuse), shared.misused);
+  }
+
+private:
+  using tables = detail::heap::tables<Memory>;
+
+  detail::buffer<Memory> memory_;
+  handle_type handle_{};
+};
+
+} // namespace kerf
