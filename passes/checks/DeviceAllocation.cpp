@@ -21,7 +21,7 @@ static std::string adviceFor(const DeviceAllocation &Found) {
            "each thread a part of it";
   case DeviceAllocation::FasterHeap:
     return "the host cannot tell how much the threads will need: use a faster "
-           "heap";
+           "heap, as in <kerf/heap.hpp>";
   }
   llvm_unreachable("unknown remedy");
 }
