@@ -18,7 +18,7 @@ __device__ __noinline__ float c(float x) { return x + 3; }
 __device__ __noinline__ float d(float x) { return x + 4; } // NOLINT(misc-*)
 // FIXED: __device__ float d(
 
-__global__ void kernel(float *values, int count) {
-  for (int i = threadIdx.x; i < count; i += blockDim.x)
+__global__ void kernel(float *values) {
+  for (int i = threadIdx.x; i < 4096; i += blockDim.x)
     values[i] = a(b(c(d(values[i]))));
 }

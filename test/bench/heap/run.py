@@ -64,10 +64,10 @@ def main():
             ratios.append(ratio)
         first = f"{own['first'] / own['warm']:.0%}" if "warm" in own else ""
         cells = [cell(result, case) for result in results]
-        print("|", " | ".join([title, *cells, f"{ratio:.2f}×" if ratio else "", first]), "|")
+        print("|", " | ".join([title, *cells, f"{ratio:.2f}" if ratio else "", first]), "|")
         sys.stdout.flush()
     if len(ratios) == len(HEADLINE):
-        print(f"\nGeometric mean of the first six: {statistics.geometric_mean(ratios):.2f}×")
+        print(f"\nGeometric mean of the first six: {statistics.geometric_mean(ratios):.2f}")
 
 
 if __name__ == "__main__":
