@@ -33,7 +33,8 @@ const Node *labelOf(const Node &Launch) { return partOf(Launch, Op::Label); }
 
 bool isWrittenOut(const Node &Configure) {
   const Node &Shape = Configure.child(0);
-  return Shape.is(Op::Aggregate) && Shape.Size > 1 && Shape.child(0).Ref == FirstPart;
+  return Shape.is(Op::Aggregate) && Shape.Size > 1 &&
+         Shape.child(0).Ref == FirstPart;
 }
 
 std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,

@@ -32,7 +32,8 @@ Run &Tracer::beginRun(const Node *Launch, const Function &Body) {
   for (const ShapePart Part : {FirstPart, SecondPart}) {
     auto &Sizes = Part == FirstPart ? Started.Blocks : Started.Threads;
     Object &Held = field(temporary(*Configure), Part);
-    const Record *Vector = isWrittenOut(*Configure) ? A.P.record(Shape.child(Part - FirstPart).Type)
+    const Record *Vector = isWrittenOut(*Configure)
+                               ? A.P.record(Shape.child(Part - FirstPart).Type)
                                : nullptr;
     if (!Vector || !llvm::all_of(Vector->Fields, [](const Variable &Field) {
           return isInteger(Field.Repr) && Field.Length == 0;
