@@ -277,7 +277,8 @@ Overwriting Follower::run() {
     if (IsOnBuffer && E.Does == Action::Write) {
       if (E.On == &Buffer && E.At != Clear.At && (E.Size || E.IsWhole))
         addWrite(E, Moment);
-      if ((Pairs += Writes.size()) > MostPairs)
+      Pairs += Writes.size();
+      if (Pairs > MostPairs)
         return {};
       continue;
     }
@@ -299,7 +300,9 @@ Overwriting Follower::run() {
                             Previous.Where.Loop != E.Where.Loop ||
                             Previous.Where.In != E.Where.In);
     Tried = Moment;
-    if (IsNews && (Pairs += Writes.size()) > MostPairs)
+    if (IsNews)
+      Pairs += Writes.size();
+    if (Pairs > MostPairs)
       return {};
     if (IsNews && isAllOverwritten(Moment))
       return Dead();
