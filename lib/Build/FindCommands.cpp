@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace kerf {
 
-static Expected<CommandList> fromDatabase(std::string Path) {
+static Expected<CommandList> fromDatabase(const std::string &Path) {
   CommandList List{.Origin = Path,
                    .Folder = sys::path::parent_path(realPath(Path)).str()};
   const std::vector<Command> Generated = readFindCudaCommands(List.Folder);
@@ -41,7 +41,7 @@ static Expected<CommandList> fromBuildDirectory(StringRef Given) {
         "-p: there is no compile_commands.json at " + Given +
         "; configure with cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or give a "
         "verbose make's output with --build-log");
-  return fromDatabase(std::move(Path));
+  return fromDatabase(Path);
 }
 
 /// Most lines of a log are chatter or other programs. A compiler of an unknown
