@@ -55,12 +55,7 @@ static void chooseRemedy(const Analyses &A, const Trace &T,
   else if ((Found.Bytes || IsSizeKnownToHost) && (IsConfined || !Repeats))
     Found.Fits = DeviceAllocation::HostAllocation;
 
-  const auto Launches = launchesOf(A, Found.In);
-  Found.IsSetup =
-      !Launches.empty() && llvm::all_of(Launches, [&](const Node *Launch) {
-        return fixedSizeOf(A, *Launch, FirstPart) == 1 &&
-               fixedSizeOf(A, *Launch, SecondPart) == 1;
-      });
+  Found.IsSetup = runsInOneThread(A, Found.In);
 }
 
 /// Breadth first, so that each path is a shortest one.

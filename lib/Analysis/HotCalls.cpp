@@ -1,4 +1,5 @@
 #include "lib/Analysis/HotCalls.h"
+#include "lib/Analysis/Launches.h"
 #include "lib/Analysis/Provenance.h"
 #include "lib/Analysis/Structure.h"
 #include "lib/Analysis/Work.h"
@@ -220,7 +221,10 @@ void CallFinder::inspect(const Node &Call, Heat Here, Folder &Context) {
   const Heat Reported = Why == Obstacle::Recursion && !Here.isHot()
                             ? Active.lookup(Callee)
                             : Here;
-  if (Why && Reported.isHot()) {
+  // That is how objects with virtual methods are set up and taken down.
+  const bool IsSetup = Why == Obstacle::VirtualCall &&
+                       Here.How != Heat::InLoop && runsInOneThread(A, In);
+  if (Why && Reported.isHot() && !IsSetup) {
     HotCall &Found =
         Calls.emplace_back(HotCall{&Call, Callee, *Why, Reported, In, Path});
     if (Callee && Why != Obstacle::Recursion) {

@@ -1,4 +1,5 @@
 #include "lib/Analysis/Launches.h"
+#include "lib/Analysis/Structure.h"
 
 namespace kerf {
 
@@ -78,6 +79,24 @@ llvm::SmallVector<const Node *, 1> launchesOf(const Analyses &A, Kernel K) {
   return llvm::filter_to_vector<1>(
       A.Flow.callersOf(*K.Body),
       [](const Node *Call) { return Call->is(Op::Launch); });
+}
+
+static bool hasOneThread(const Analyses &A, const Node &Launch) {
+  const Node *Range = rangeOf(Launch);
+  if (!Range)
+    return fixedSizeOf(A, Launch, FirstPart) == 1 &&
+           fixedSizeOf(A, Launch, SecondPart) == 1;
+  const std::optional<CountedLoop> Counted = asCountedLoop(*Range);
+  const std::optional<Number> End =
+      Counted ? A.Flow.constantOf(*Counted->Bound) : std::nullopt;
+  return End && End->asInteger() == 1;
+}
+
+bool runsInOneThread(const Analyses &A, Kernel K) {
+  const auto Launches = launchesOf(A, K);
+  return !Launches.empty() && llvm::all_of(Launches, [&](const Node *Launch) {
+    return hasOneThread(A, *Launch);
+  });
 }
 
 bool runsOnGpu(const Analyses &A, Kernel K) {

@@ -27,6 +27,8 @@ std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,
                                    ShapePart Part);
 
 llvm::SmallVector<const Node *, 1> launchesOf(const Analyses &A, Kernel K);
+/// Whether it has launches, and each has one thread or one iteration.
+bool runsInOneThread(const Analyses &A, Kernel K);
 /// False also where every launch names a back end for CPUs.
 bool runsOnGpu(const Analyses &A, Kernel K);
 

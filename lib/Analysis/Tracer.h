@@ -1,8 +1,7 @@
 // Makes a trace by running a function on symbols: both arms of a branch are
 // run and merged, and a loop's body is run once for all of its trips.
 //
-// Tracer.cpp has the memory, and TraceExpression.cpp, TraceStatement.cpp and
-// TraceLaunch.cpp the nodes.
+// Tracer.cpp has the memory, and the other Trace*.cpp the nodes.
 
 #ifndef KERF_LIB_ANALYSIS_TRACER_H
 #define KERF_LIB_ANALYSIS_TRACER_H

@@ -34,10 +34,13 @@ static std::string targetOf(const CompileJob &Job) {
              : Job.LinkTargets.front();
 }
 
-/// What the C++ files have in common: the target's own, else the build's.
+/// What the nearest C++ files have in common: those that the target compiles
+/// from the same folder, else all of the target's, else the build's. A library
+/// that is built elsewhere may well have options of its own.
 static std::optional<Optimization> normOf(const Build &TheBuild,
-                                          StringRef Target) {
-  SmallVector<const Optimization *> Own, All;
+                                          const CompileJob &Cuda) {
+  const std::string Target = targetOf(Cuda);
+  SmallVector<const Optimization *> Beside, Own, All;
   for (const CompileJob &Job :
        concat<const CompileJob>(TheBuild.Jobs, TheBuild.LeftOut)) {
     if (Job.IsCuda || languageOf(Job.File) == Language::Foreign)
@@ -45,8 +48,12 @@ static std::optional<Optimization> normOf(const Build &TheBuild,
     All.push_back(&Job.Speed);
     if (targetOf(Job) == Target)
       Own.push_back(&Job.Speed);
+    if (targetOf(Job) == Target && Job.Directory == Cuda.Directory)
+      Beside.push_back(&Job.Speed);
   }
-  const ArrayRef<const Optimization *> Peers = Own.empty() ? All : Own;
+  const ArrayRef<const Optimization *> Peers = !Beside.empty() ? Beside
+                                               : !Own.empty()  ? Own
+                                                               : All;
   if (Peers.empty())
     return TheBuild.CMakeDefaults;
   const auto Optimized = filter_to_vector(
@@ -128,9 +135,10 @@ void checkBuildFlags(const Workspace &W, Reporter &Out) {
   for (const auto [Index, Job] : enumerate(TheBuild.Jobs)) {
     if (!Job.IsCuda || !Job.Obstacle.empty())
       continue;
-    const auto [Known, IsNew] = Norms.try_emplace(targetOf(Job));
+    const auto [Known, IsNew] =
+        Norms.try_emplace(targetOf(Job) + '\0' + Job.Directory);
     if (IsNew)
-      Known->second = normOf(TheBuild, targetOf(Job));
+      Known->second = normOf(TheBuild, Job);
     const std::optional<Optimization> &Norm = Known->second;
     const bool KeepsAssertions =
         Norm && Norm->DropsAssertions == true && !Job.Speed.DropsAssertions;

@@ -1,6 +1,7 @@
 // kerf-runtime-constant: a value that is always the same reaches a kernel at
 // run time, where folding it would save work.
 
+#include "lib/Analysis/CopiedTables.h"
 #include "lib/Analysis/CostlyConstants.h"
 #include "lib/Analysis/Provenance.h"
 #include "passes/checks/Checks.h"
@@ -146,6 +147,26 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
             "the value is chosen");
 }
 
+/// Only advice: a table folds only where the subscripts are constants too.
+static void reportTables(const Workspace &W, Reporter &Out) {
+  std::set<Span> Reported;
+  for (const auto &[Table, Original, Copy, Read] : findCopiedTables(W)) {
+    if (!Reported.insert(Table->NameText).second)
+      continue;
+    Out.report(Level::Advice, Table->NameText,
+               formatv("'{0}' always holds the values of '{1}', but kernels "
+                       "only learn them at run time",
+                       Table->Name, Original->Name));
+    Out.note(Original->NameText, "the values are here");
+    Out.note(Copy->Text, "they are copied here");
+    Out.note(Read->Text, "device code reads them here");
+    Out.concerns(W.P.functionOf(*Read));
+    Out.fixOr(std::nullopt,
+              "as a __device__ constexpr table, it folds wherever the "
+              "subscripts are constants");
+  }
+}
+
 void checkRuntimeConstant(const Workspace &W, Reporter &Out) {
   std::vector<CostlyUse> Uses = findCostlyConstants(W);
   std::ranges::stable_sort(Uses, {}, [](const CostlyUse &Use) {
@@ -170,6 +191,7 @@ void checkRuntimeConstant(const Workspace &W, Reporter &Out) {
   }
   for (const auto &Group : make_second_range(Groups))
     report(W, Group, Out);
+  reportTables(W, Out);
 }
 
 } // namespace kerf

@@ -59,8 +59,11 @@ static Level levelOf(const Workspace &W, const StridedArray &Array) {
   // A launch that kerf cannot size may put the neighbours along another axis.
   const bool IsInDoubt =
       Array.MayWrapSoon ||
-      (Array.IsShareLeast && (!W.Flow.callersOf(*Array.In.Body).empty() ||
-                              !W.Uses.addressesOf(*Array.In.Body).empty()));
+      (Array.IsShareLeast &&
+       any_of(W.Uses.twinsOf(*Array.In.Body), [&](const Function *Twin) {
+         return !W.Flow.callersOf(*Twin).empty() ||
+                !W.Uses.addressesOf(*Twin).empty();
+       }));
   const bool HasRemedy = Bytes ? (Array.HasRows || !picksFromLists(W, Array)) &&
                                      !isLibrarys(W, Array)
                                : Array.IsRowLength || Array.Apart.Extent;

@@ -53,3 +53,5 @@ __global__ void virtuals(float *p, Shape **shapes, Square *squares) {
   const Shape &seen = own;
   p[threadIdx.x] += squares[threadIdx.x].area() + seen.area();
 }
+__global__ void once(float *p, Shape **shapes) { *p = shapes[0]->area(); }
+void measure(float *p, Shape **shapes) { once<<<1, 1>>>(p, shapes); }

@@ -100,3 +100,14 @@ struct List {
 __global__ void reset(List *lists) {
   lists[event()].clear(); // expected-remark {{260 bytes apart}}
 }
+
+// The launch of one instance casts its doubt on the other.
+template <class T> __global__ void tile(T *out, const T *in, int width) {
+  for (int i = 0; i < width; ++i)
+    // expected-remark@+1 {{read 'in'}}
+    out[threadIdx.y] += in[threadIdx.x * width + threadIdx.y + i];
+}
+template __global__ void tile(int *, const int *, int);
+void tiles(float *out, const float *in, int width, dim3 block) {
+  tile<<<1, block>>>(out, in, width);
+}
