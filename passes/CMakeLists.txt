@@ -13,6 +13,16 @@ kerf_library(kerfRewrites
   rewrites/SharedConstant.cpp
   rewrites/SourceText.cpp
   rewrites/Statements.cpp
+  rewrites/heap/Local.cpp
+  rewrites/heap/Move.cpp
+  rewrites/scan/Guess.cpp
+  rewrites/scan/InKernel.cpp
+  rewrites/scan/OnHost.cpp
+  rewrites/scan/Perform.cpp
+  rewrites/scan/Scan.cpp
+  rewrites/scan/Spell.cpp
+  rewrites/scan/Trial.cpp
+  rewrites/scan/Unused.cpp
   LINKS kerfAnalysis)
 
 kerf_library(kerfChecks

@@ -80,9 +80,11 @@ bool AddressFollower::followValue(const Node &Address, unsigned Depth) {
   }
   case Op::Block:
     return User.Repr == Scalar::None;
+  case Op::Atomic:
+    Found.IsShared = true;
+    return Address.position() == 0;
   default:
-    return User.is(Op::Copy) || User.is(Op::Fill) ||
-           (User.is(Op::Atomic) && Address.position() == 0);
+    return User.is(Op::Copy) || User.is(Op::Fill);
   }
 }
 

@@ -16,6 +16,8 @@ struct Confined {
   llvm::SmallVector<const Node *, 1> Releases;
   /// A library sees the address, and is taken not to keep it.
   bool IsLent = false;
+  /// An atomic works on it, which a thread's own memory does not allow.
+  bool IsShared = false;
 };
 
 /// Nothing if the address of what \p Allocation makes may outlive its function.

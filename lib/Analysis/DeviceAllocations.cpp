@@ -16,7 +16,7 @@ bool isHeapAllocation(const Node &N) {
           (N.detail<Memory>() == Memory::Device && N.has(Node::InBytes)));
 }
 
-static std::optional<uint64_t> bytesOf(const Analyses &A, const Node &N) {
+std::optional<uint64_t> bytesOf(const Analyses &A, const Node &N) {
   const Node &Size = N.child(0);
   if (N.is(Op::Allocate))
     return Size.is(Op::Constant)
@@ -39,7 +39,6 @@ static bool isInLoop(const Node &N) {
 
 static void chooseRemedy(const Analyses &A, const Trace &T,
                          DeviceAllocation &Found) {
-  constexpr uint64_t LargestLocal = 1024;
   Found.Bytes = bytesOf(A, *Found.At);
   const bool IsConfined = confinementOf(A, *Found.At).has_value();
   const bool Repeats =

@@ -28,7 +28,12 @@ struct DeviceAllocation {
   bool IsSetup = false;
 };
 
+/// The most bytes that are worth a local variable.
+constexpr uint64_t LargestLocal = 1024;
+
 bool isHeapAllocation(const Node &N);
+/// The size of such an allocation, if it is a constant.
+std::optional<uint64_t> bytesOf(const Analyses &A, const Node &N);
 
 std::vector<DeviceAllocation> findDeviceAllocations(const Analyses &A);
 

@@ -59,6 +59,15 @@ Mentions::twinsOf(const Function &F) const {
       entriesOf(FunctionsAt, placeOf(F)));
 }
 
+llvm::SmallVector<const Node *, 2> Mentions::twinsOf(const Node &N) const {
+  llvm::SmallVector<const Node *, 2> All;
+  for (const Function *Twin : twinsOf(P.functionOf(N)))
+    for (const Node &Other : Twin->Nodes)
+      if (Other.Kind == N.Kind && Other.Text == N.Text)
+        All.push_back(&Other);
+  return All;
+}
+
 llvm::SmallVector<const Node *> Mentions::seenFrom(const Node &At,
                                                    Id Symbol) const {
   const Function &Own = P.functionOf(At);

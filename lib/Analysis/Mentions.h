@@ -36,6 +36,8 @@ public:
   /// All that the same text declares, itself included.
   llvm::SmallVector<const Variable *, 2> twinsOf(const Variable &V) const;
   llvm::SmallVector<const Function *, 2> twinsOf(const Function &F) const;
+  /// The nodes of its kind that the same text spells, itself included.
+  llvm::SmallVector<const Node *, 2> twinsOf(const Node &N) const;
 
   /// Whether nothing but its declaration, or a call, gives \p Symbol a value.
   bool isSetOnce(Id Symbol) const { return !Modified.contains(Symbol); }

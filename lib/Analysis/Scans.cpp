@@ -75,6 +75,7 @@ public:
 
 private:
   bool isWorthTracing(const Function &F) const;
+  void addParts(const Function &Kernel);
   void searchHost(const Function &F);
   void searchBatches(const Function &F);
 
@@ -111,6 +112,18 @@ bool ScanFinder::isWorthTracing(const Function &F) const {
     });
   }
   return Scans && Launches > 1;
+}
+
+/// To the last scan of the host.
+void ScanFinder::addParts(const Function &Kernel) {
+  Parts.insert(Kernel.Symbol);
+  std::vector<Scan> &Own = OnHost.back().Parts;
+  for (const Scan &Inner : InKernels)
+    if (Inner.In.Body->Symbol == Kernel.Symbol &&
+        llvm::none_of(Own, [&](const Scan &Had) {
+          return Had.At->Text == Inner.At->Text;
+        }))
+      Own.push_back(Inner);
 }
 
 void ScanFinder::searchHost(const Function &F) {
@@ -151,7 +164,7 @@ void ScanFinder::searchHost(const Function &F) {
     Done = (*Last)->EndEvent;
     for (const Run *Between : T.Runs)
       if (First->FirstEvent <= Between->FirstEvent && Between->EndEvent <= Done)
-        Parts.insert(Between->Body->Symbol);
+        addParts(*Between->Body);
   }
 }
 
@@ -166,7 +179,7 @@ void ScanFinder::searchBatches(const Function &F) {
       OnHost.push_back(
           {ScanForm::Batch, &N, ByHand, Loop, {ByHand ? Kernels[0] : nullptr}});
       if (ByHand)
-        Parts.insert(Kernels[0]->Symbol);
+        addParts(*Kernels[0]);
     }
   }
 }

@@ -20,6 +20,8 @@ struct Scan {
   const Node *Then = nullptr;
   /// Empty for a library's scan.
   Kernel In;
+  /// For Launches and a Batch, the scans within their kernels.
+  std::vector<Scan> Parts;
 };
 
 std::vector<Scan> findScans(const Analyses &A);

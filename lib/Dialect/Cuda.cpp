@@ -143,7 +143,7 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
                     .Arguments = ExprList(ArrayRef(Arguments).drop_front(2)),
                     .Others = {Arguments[0]}};
   if (isOneOf(Name, {"cudaFree", "cudaFreeHost"}) && !Arguments.empty())
-    return Primitive::of(Op::Release, Arguments);
+    return Primitive::of(Op::Release, Arguments).with(Releasing::WithStatus);
   if (isOneOf(Name, {"cudaFuncSetAttribute", "cudaFuncSetCacheConfig",
                      "cudaMemPrefetch"}))
     return Primitive::of(Effect::Unrelated, Arguments);

@@ -75,6 +75,19 @@ bool isKernel(const FunctionDecl &F) {
          !Outer->hasAttr<CUDAGlobalAttr>();
 }
 
+bool isForDevice(const FunctionDecl &F) {
+  // Clang lets either side call a lambda; nvcc goes by where it stands.
+  const auto *Outer =
+      dyn_cast_if_present<FunctionDecl>(F.getParentFunctionOrMethod());
+  if (isLambdaCallOperator(&F) && Outer && !isMarked<CUDADeviceAttr>(F))
+    return isForDevice(*Outer);
+  return F.hasAttr<CUDAGlobalAttr>() || F.hasAttr<CUDADeviceAttr>();
+}
+
+bool isForHost(const FunctionDecl &F) {
+  return F.hasAttr<CUDAHostAttr>() || !isForDevice(F);
+}
+
 Memory memoryOf(const VarDecl &V) {
   if (V.hasAttr<CUDASharedAttr>())
     return V.hasExternalStorage() ? Memory::DynamicShared : Memory::Shared;

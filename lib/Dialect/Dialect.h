@@ -169,6 +169,9 @@ bool isLibraryDecl(const clang::Decl &D);
 bool isBufferHandle(clang::QualType Type);
 /// Whether the function is a kernel, launched or not.
 bool isKernel(const clang::FunctionDecl &F);
+/// The sides that may run the function.
+bool isForDevice(const clang::FunctionDecl &F);
+bool isForHost(const clang::FunctionDecl &F);
 Memory memoryOf(const clang::VarDecl &V);
 bool isInConstantMemory(const clang::VarDecl &V);
 /// Which way a call copies between the host and a device's variable.

@@ -62,7 +62,7 @@ enum class Op : uint8_t {
   Axis,        // vector of Ref indices or sizes, [subscript]
   LastPass,    // whether a library's scan runs its body to store the result
   ShuffleUp,   // value, distance, [operand...]; the value of a lower lane
-  Release,     // pointer, [operand...]
+  Release,     // pointer, [operand...]; see Releasing
   Wrap,        // pointer; a handle on some of what that leads to
   Label,       // only text: the name that a launch or a buffer is given
 };
@@ -117,6 +117,20 @@ enum class Ordering : uint8_t {
   DefaultQueue,
   /// All work, and the host.
   Fence,
+};
+
+/// What a Release undoes.
+enum class Releasing : uint8_t {
+  /// An allocation of bytes, that yields the address.
+  Bytes,
+  /// One that stores the address, and yields a status.
+  WithStatus,
+  Object,
+  /// An object, whose class decides at run time how it is freed.
+  VirtualObject,
+  Array,
+  /// A class, or the program, has its own function for it.
+  Custom,
 };
 
 /// How a Label is written.

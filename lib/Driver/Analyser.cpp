@@ -2,6 +2,7 @@
 #include "lib/Driver/Cache.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Progress.h"
+#include "lib/Driver/Runtime.h"
 #include "lib/Driver/Select.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
@@ -52,7 +53,9 @@ Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
       Left.size(), Options.Limits,
       [&](unsigned Index) {
         const CompileJob &Job = TheBuild.Jobs[Left[Index]];
-        const EncodedSummary Summary = summarizeJob(Job, Edited);
+        EncodedSummary Summary = summarizeJob(Job, Edited);
+        if (!Edited.empty())
+          addErrorsUnder(Options.Switch, Job, Edited, Summary.Problems);
         std::string Packed = pack(Summary);
         Kept.keep(Job, Summary.Read, Packed);
         return Packed;
@@ -84,7 +87,7 @@ Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
   Result.Selected = select(
       RunChecks(*Linked, [&](StringRef Path) { return Files.textOf(Path); }),
       {Tree, Result.Files, realSources(TheBuild), Options.Advice,
-       Options.Excludes},
+       Options.Excludes, Options.WillRewrite},
       Files);
   return Result;
 }

@@ -25,6 +25,10 @@ struct AnalysisOptions {
   std::vector<llvm::GlobPattern> Excludes;
   /// Empty for no cache.
   std::string CacheFolder;
+  /// Edited files must also parse with this macro; may be empty.
+  std::string Switch;
+  /// Advice is kept where it has a fix onto the runtime.
+  bool WillRewrite = false;
 };
 
 class Analyser {

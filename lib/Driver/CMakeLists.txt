@@ -13,6 +13,7 @@ kerf_library(kerfDriver
   Progress.cpp
   Ptx.cpp
   Rewrite.cpp
+  Runtime.cpp
   Select.cpp
   Spill.cpp
   Tune.cpp

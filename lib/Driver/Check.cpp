@@ -3,6 +3,7 @@
 #include "lib/Build/Shell.h"
 #include "lib/Driver/Evidence.h"
 #include "lib/Driver/ParsedJobs.h"
+#include "lib/Driver/Runtime.h"
 #include "lib/Driver/Verdict.h"
 #include "lib/Driver/Weigh.h"
 #include "lib/Edit/Diff.h"
@@ -18,21 +19,20 @@ static bool isIncomplete(const Analysis &Known, const CheckOptions &Options) {
          any_of(Known.Jobs, [](const ParsedJob &Job) { return !Job.Summary; });
 }
 
-static Expected<FixState> analyseAndFix(const Build &TheBuild,
-                                        const Project &Tree,
-                                        const CheckOptions &Options,
-                                        CheckRunner RunChecks,
-                                        raw_ostream &Log) {
+static Expected<FixState>
+analyseAndFix(Build &TheBuild, const Project &Tree, const CheckOptions &Options,
+              CheckRunner RunChecks, bool &RaisedStandard, raw_ostream &Log) {
   auto Excludes = parseGlobs(Options.Build.Excludes, "--exclude");
   if (!Excludes)
     return Excludes.takeError();
   Expected<Spill> Store = Spill::create();
   if (!Store)
     return Store.takeError();
-  Analyser Engine(
-      TheBuild, Tree,
-      {Options.Limits, Options.Advice, *Excludes, Options.CacheFolder},
-      RunChecks, std::move(*Store), Log);
+  Analyser Engine(TheBuild, Tree,
+                  {Options.Limits, Options.Advice, *Excludes,
+                   Options.CacheFolder, Options.Switch,
+                   Options.Fixes != FixLevel::None},
+                  RunChecks, std::move(*Store), Log);
   FixState State;
   if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
     return Failure;
@@ -53,6 +53,9 @@ static Expected<FixState> analyseAndFix(const Build &TheBuild,
   return applyFixes(
       std::move(State), Options.Fixes,
       [&](const Analysis &Before, const Draft &Files, ArrayRef<unsigned> Jobs) {
+        for (const unsigned Job : Jobs)
+          RaisedStandard |=
+              Options.MayBringRuntime && raiseStandard(TheBuild.Jobs[Job]);
         Expected<Analysis> Known = Engine.update(Before, Files, Jobs);
         if (Known && Scales)
           Scales->weigh(Known->Selected, Files);
@@ -103,8 +106,10 @@ Expected<ExitCode> runCheck(const CheckOptions &Options, CheckRunner RunChecks,
   if (!TheBuild)
     return TheBuild.takeError();
 
+  offerRuntime(*TheBuild, Options.IncludeFolder);
+  bool RaisedStandard = false;
   Expected<FixState> State =
-      analyseAndFix(*TheBuild, *Tree, Options, RunChecks, Log);
+      analyseAndFix(*TheBuild, *Tree, Options, RunChecks, RaisedStandard, Log);
   if (!State)
     return State.takeError();
   if (Options.Format != OutputFormat::Patch)
@@ -113,12 +118,20 @@ Expected<ExitCode> runCheck(const CheckOptions &Options, CheckRunner RunChecks,
                                toString(std::move(Failure)));
 
   Selection &Selected = State->Known.Selected;
+  // Some advice was only kept for its fix.
+  if (!Options.Advice)
+    Selected.HiddenAdvice +=
+        std::erase_if(Selected.Findings, [](const Finding &Found) {
+          return Found.Severity == Level::Advice && Found.Measured.empty();
+        });
   completeCommands(Selected.Findings, *TheBuild, Options);
   Report Result{State->Files, Selected.Findings, State->Fixed};
   addCoverage(Result, *TheBuild, State->Known.Jobs);
   printReport(Result, *Tree, Options.Format, Out, Log);
   Out.flush();
   printVerdict(Log, Result, Selected, *Tree, Options);
+  if (std::ranges::any_of(Result.Fixed, &AppliedFix::NeedsRuntime))
+    printNeeds(Log, Options.IncludeFolder, RaisedStandard);
 
   if (isIncomplete(State->Known, Options))
     return ExitCode::Incomplete;

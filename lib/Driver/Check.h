@@ -26,6 +26,11 @@ struct CheckOptions {
   bool AllowUnparsed = false;
   /// Empty for no cache.
   std::string CacheFolder;
+  /// Where the runtime's headers are.
+  std::string IncludeFolder;
+  bool MayBringRuntime = false;
+  /// A macro with and without which a fix must parse; may be empty.
+  std::string Switch;
 };
 
 /// The report goes to \p Out, and progress and the summary to \p Log. An error

@@ -181,7 +181,8 @@ Error FixLoop::attempt(const Batch &Fixes) {
   for (const Finding *Old : Fixes.members())
     Now.Fixed.push_back({Old->Check, Now.Files.originOf(Old->Where),
                          Old->Remedy->Description, Old->Remedy->Assumptions,
-                         Old->Measured, Old->EvidenceNotes});
+                         Old->Measured, Old->EvidenceNotes,
+                         Old->Remedy->NeedsRuntime});
   Now.Files = std::move(*Files);
   Now.Known = std::move(*Known);
   return Error::success();

@@ -1,13 +1,12 @@
 #include "lib/Driver/Rewrite.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Progress.h"
+#include "lib/Driver/Runtime.h"
 #include "lib/Driver/Verdict.h"
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
 #include "lib/Model/Bytes.h"
-#include "clang/Basic/LangStandard.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -34,7 +33,6 @@ private:
   void weighAssumptions(RewritePlan &Plan) const;
   void printRemarks(const RewritePlan &Plan,
                     const std::set<Remark> &Notes) const;
-  void printNeeds() const;
 
   const RewriteOptions &Options;
   Rewrite &Pass;
@@ -103,28 +101,6 @@ bool Rewriter::reportCoverage() const {
   return Coverage.Unparsed.empty() || Options.AllowUnparsed;
 }
 
-/// The runtime needs C++17. Yields whether the job had asked for less.
-static bool raiseStandard(CompileJob &Job) {
-  bool Raised = false;
-  for (std::string &Argument : Job.ClangArguments) {
-    StringRef Name = Argument;
-    const clang::LangStandard *Standard =
-        Name.consume_front("-std=")
-            ? clang::LangStandard::getLangStandardForName(Name)
-            : nullptr;
-    if (Standard && Standard->isCPlusPlus() && !Standard->isCPlusPlus17()) {
-      Argument = Standard->isGNUMode() ? "-std=gnu++17" : "-std=c++17";
-      Raised = true;
-    }
-  }
-  return Raised;
-}
-
-static CompileJob withMacro(CompileJob Job, const std::string &Name) {
-  Job.ClangArguments.insert(std::prev(Job.ClangArguments.end()), "-D" + Name);
-  return Job;
-}
-
 Remark Rewriter::refusalFor(const ParseProblem &Problem,
                             const Draft &Changed) const {
   SmallString<128> Path;
@@ -167,12 +143,8 @@ Error Rewriter::verify(const Program &P, const Draft &Changed,
               append_range(Doubts, Pass.audit(Side));
             });
         append_range(Errors, Doubts);
-        if (!Plan.Switch.empty())
-          for (const ParseProblem &More :
-               parseJob(withMacro(TheBuild.Jobs[Which[Index]], Plan.Switch),
-                        Edited, [](const ParsedSide &) {}))
-            if (!is_contained(Errors, More))
-              Errors.push_back(More);
+        addErrorsUnder(Plan.Switch, TheBuild.Jobs[Which[Index]], Edited,
+                       Errors);
         return pack({.Problems = std::move(Errors)});
       },
       [&](unsigned Index, const ChildResult &Result) -> Error {
@@ -209,22 +181,8 @@ void Rewriter::printRemarks(const RewritePlan &Plan,
   Out.flush();
 }
 
-void Rewriter::printNeeds() const {
-  std::string Flag;
-  raw_string_ostream Quoted(Flag);
-  sys::printArg(Quoted, "-I" + Options.IncludeFolder, /*Quote=*/false);
-  say(Log, "the build now needs " + Flag +
-               (NeedsNewerStandard ? " and -std=c++17" : ""));
-  say(Log, "in CMake: target_include_directories(TARGET PRIVATE \"" +
-               Options.IncludeFolder + "\")");
-}
-
 Expected<ExitCode> Rewriter::run() {
-  // The program may use the runtime already, before its build knows of it.
-  for (CompileJob &Job : TheBuild.Jobs)
-    if (!Job.ClangArguments.empty())
-      Job.ClangArguments.insert(std::prev(Job.ClangArguments.end()),
-                                "-idirafter" + Options.IncludeFolder);
+  offerRuntime(TheBuild, Options.IncludeFolder);
   if (Error Failure = surveyAll())
     return Failure;
   if (!reportCoverage())
@@ -265,7 +223,7 @@ Expected<ExitCode> Rewriter::run() {
                (Options.Diff ? "; the patch changes " : "; changed ") +
                counted(Changed.changedFiles().size(), "file"));
   if (Plan->BringsRuntime)
-    printNeeds();
+    printNeeds(Log, Options.IncludeFolder, NeedsNewerStandard);
   return ExitCode::Clean;
 }
 

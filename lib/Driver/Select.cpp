@@ -90,7 +90,9 @@ Selection select(std::vector<Finding> All, const Scope &Wanted,
   for (Finding &Found : sortedAndUnique(std::move(All))) {
     if (isExcluded(Found.Where.File, Wanted.Excludes, Wanted.Tree.Root))
       continue;
-    const bool Hidden = Found.Severity == Level::Advice && !Wanted.Advice;
+    const bool Hidden =
+        Found.Severity == Level::Advice && !Wanted.Advice &&
+        !(Wanted.WillRewrite && Found.Remedy && Found.Remedy->NeedsRuntime);
     if (!concernsUser(Found, Wanted)) {
       if (!Hidden && Wanted.NonSystemFiles.contains(Found.Where.File))
         ++Result.OutsideProject;

@@ -21,6 +21,8 @@ struct Scope {
   bool Advice = false;
   /// Files that are neither reported on nor edited.
   llvm::ArrayRef<llvm::GlobPattern> Excludes;
+  /// Advice is kept where it has a fix onto the runtime.
+  bool WillRewrite = false;
 };
 
 Selection select(std::vector<Finding> All, const Scope &Wanted,

@@ -38,6 +38,8 @@ struct Fix {
   /// What the fix changes or leans on. Of two fixes that share a subject, the
   /// second waits until it has been proved again on the result of the first.
   std::vector<uint64_t> Subjects;
+  /// The result includes the runtime's headers.
+  bool NeedsRuntime = false;
 
   bool isSafe() const { return Assumptions.empty(); }
 };

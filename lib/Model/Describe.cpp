@@ -334,6 +334,10 @@ Function describeFunction(const FunctionDecl &F, Symbols &Names,
   Out.Qualifier = qualifierOf(Class ? static_cast<const Decl &>(*Class) : F);
   const FunctionDecl &Latest = *F.getMostRecentDecl();
   setIf(Out.Flags, Function::Kernel, isKernel(F));
+  setIf(Out.Flags, Function::ForDevice, isForDevice(Latest));
+  setIf(Out.Flags, Function::OnlyForDevice, !isForHost(Latest));
+  setIf(Out.Flags, Function::Deallocator,
+        Class && F.getDeclName().isAnyOperatorDelete());
   setIf(Out.Flags, Function::NoInline, Latest.hasAttr<NoInlineAttr>());
   setIf(Out.Flags, Function::Cold,
         Latest.hasAttr<ColdAttr>() || Latest.isNoReturn());

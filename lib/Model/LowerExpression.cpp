@@ -89,6 +89,23 @@ void Lowering::load(const Expr &E) {
   place(E);
 }
 
+static bool isBuiltIn(const FunctionDecl *Operator) {
+  return Operator && !isa<CXXMethodDecl>(Operator) &&
+         isLibraryDecl(*Operator->getMostRecentDecl()) &&
+         Operator->isReplaceableGlobalAllocationFunction();
+}
+
+static Releasing kindOf(const CXXDeleteExpr &E) {
+  if (!isBuiltIn(E.getOperatorDelete()))
+    return Releasing::Custom;
+  if (E.isArrayForm())
+    return Releasing::Array;
+  const CXXRecordDecl *Class = E.getDestroyedType()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->isPolymorphic()
+             ? Releasing::VirtualObject
+             : Releasing::Object;
+}
+
 void Lowering::unfoldedValue(const Expr &E) {
   if (const std::optional<Meaning> Meant = meaningOf(E))
     return meaning(*Meant, E);
@@ -129,6 +146,7 @@ void Lowering::unfoldedValue(const Expr &E) {
     open(Op::Zero, E);
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E)) {
     const Open Release = open(Op::Release, E);
+    Release.setDetail(kindOf(*Delete));
     value(*Delete->getArgument());
   } else if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(&E)) {
     if (!InByteCount)
@@ -362,11 +380,7 @@ void Lowering::closure(const LambdaExpr &E) {
 }
 
 void Lowering::allocation(const CXXNewExpr &E) {
-  const FunctionDecl *Operator = E.getOperatorNew();
-  const bool IsBuiltIn = Operator && !isa<CXXMethodDecl>(Operator) &&
-                         isLibraryDecl(*Operator->getMostRecentDecl()) &&
-                         Operator->isReplaceableGlobalAllocationFunction();
-  if (!IsBuiltIn)
+  if (!isBuiltIn(E.getOperatorNew()))
     return opaque(E);
   if (const std::optional<const Expr *> Count = E.getArraySize()) {
     const Open Allocate = open(Op::Allocate, E);

@@ -88,7 +88,7 @@ enum Target : uint8_t { CudaDevice = 1, CudaHost = 2, Cpu = 4 };
 /// One body of a function. Where two sides or two configurations read it
 /// differently, there is one Function for each, with the same Symbol.
 struct Function {
-  enum Flag : uint16_t {
+  enum Flag : uint32_t {
     /// A kernel whether or not a launch of it is seen.
     Kernel = 1,
     NoInline = 2,
@@ -110,6 +110,11 @@ struct Function {
     Instantiated = 8192,
     /// The compiler calls it where no node shows, as for a destructor.
     CalledImplicitly = 16384,
+    /// Device code may call it, and for the second, nothing else.
+    ForDevice = 32768,
+    OnlyForDevice = 65536,
+    /// A class's own way to free its objects.
+    Deallocator = 131072,
   };
 
   /// Names the definition, wherever it stands.
@@ -122,7 +127,7 @@ struct Function {
   std::string Name;
   /// The namespaces and classes around Name, each followed by "::".
   std::string Qualifier;
-  uint16_t Flags = 0;
+  uint32_t Flags = 0;
   uint8_t Targets = 0;
   Span NameText;
   /// `this` comes first, in a method.

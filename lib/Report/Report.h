@@ -20,6 +20,7 @@ struct AppliedFix {
   std::vector<std::string> Assumptions;
   std::vector<KernelEvidence> Measured;
   std::vector<std::string> EvidenceNotes;
+  bool NeedsRuntime = false;
 };
 
 struct UnparsedFile {

@@ -38,12 +38,12 @@ llvm::ArrayRef<CheckInfo> allChecks() {
 }
 
 std::vector<Finding>
-runChecks(const Program &P, llvm::function_ref<bool(llvm::StringRef)> Enabled,
+runChecks(const Program &P, const CheckRequest &Asked,
           llvm::function_ref<llvm::StringRef(llvm::StringRef)> TextOf) {
-  const Workspace W(P, TextOf);
+  const Workspace W(P, TextOf, Asked);
   std::vector<Finding> All;
   for (const CheckInfo &Check : allChecks())
-    if (Enabled(Check.Name)) {
+    if (Asked.Enabled.contains(Check.Name)) {
       Reporter Out(Check.Name, W.Source);
       Check.Run(W, Out);
       llvm::append_range(All, std::move(Out).findings());

@@ -11,6 +11,7 @@
 namespace kerf {
 
 class Reporter;
+struct CheckRequest;
 struct Workspace;
 
 void checkBuildFlags(const Workspace &W, Reporter &Out);
@@ -35,7 +36,7 @@ llvm::ArrayRef<CheckInfo> allChecks();
 
 /// \p TextOf gives the bytes of a file, by its real path, as they were parsed.
 std::vector<Finding>
-runChecks(const Program &P, llvm::function_ref<bool(llvm::StringRef)> Enabled,
+runChecks(const Program &P, const CheckRequest &Asked,
           llvm::function_ref<llvm::StringRef(llvm::StringRef)> TextOf);
 
 } // namespace kerf

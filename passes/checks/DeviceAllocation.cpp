@@ -4,7 +4,7 @@
 #include "lib/Analysis/Launches.h"
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
-#include "passes/rewrites/Workspace.h"
+#include "passes/rewrites/heap/Heap.h"
 
 using namespace llvm;
 
@@ -26,6 +26,42 @@ static std::string adviceFor(const DeviceAllocation &Found) {
   llvm_unreachable("unknown remedy");
 }
 
+namespace {
+
+/// One fix moves all that does not become a local variable.
+class Remedies {
+public:
+  Remedies(const Workspace &W, ArrayRef<DeviceAllocation> All)
+      : W(W), All(All) {}
+
+  Expected<Fix> of(const DeviceAllocation &Found) {
+    if (std::optional<Fix> Own = makeLocal(W, *Found.At))
+      return std::move(*Own);
+    if (!runsOnGpu(W, Found.In))
+      return createStringError("this build runs the kernel on a CPU");
+    if (!Moved && Refusal.empty())
+      if (Error Failure = moveToHeap(W, locals()).moveInto(Moved))
+        Refusal = toString(std::move(Failure));
+    return Moved ? Expected<Fix>(*Moved) : createStringError(Refusal);
+  }
+
+private:
+  std::vector<const Node *> locals() const {
+    std::vector<const Node *> Local;
+    for (const DeviceAllocation &Found : All)
+      if (makeLocal(W, *Found.At))
+        Local.push_back(Found.At);
+    return Local;
+  }
+
+  const Workspace &W;
+  ArrayRef<DeviceAllocation> All;
+  std::optional<Fix> Moved;
+  std::string Refusal;
+};
+
+} // namespace
+
 void checkDeviceAllocation(const Workspace &W, Reporter &Out) {
   const std::vector<DeviceAllocation> All = findDeviceAllocations(W);
   // The remedy must fit every kernel and instance that reaches the text.
@@ -36,6 +72,7 @@ void checkDeviceAllocation(const Workspace &W, Reporter &Out) {
                       std::pair(!Found.IsSetup, Found.Fits))
       Known = &Found;
 
+  Remedies Fixes(W, All);
   for (const DeviceAllocation *Found : make_second_range(Worst)) {
     Out.report(Found->IsSetup ? Level::Advice : Level::Warning, Found->At->Text,
                formatv("{0} allocates from the {1}", Found->In.describe(),
@@ -51,7 +88,7 @@ void checkDeviceAllocation(const Workspace &W, Reporter &Out) {
       Out.note(Found->At->Text, "it is only launched with one thread");
     Out.runsIn(Found->In);
     Out.concerns(W.P.functionOf(*Found->At));
-    Out.fixOr(std::nullopt, adviceFor(*Found));
+    Out.rewriteOr(W.Asked, [&] { return Fixes.of(*Found); }, adviceFor(*Found));
   }
 }
 

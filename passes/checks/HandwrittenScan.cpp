@@ -3,7 +3,7 @@
 #include "lib/Analysis/Scans.h"
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
-#include "passes/rewrites/Workspace.h"
+#include "passes/rewrites/scan/Scan.h"
 
 using namespace llvm;
 
@@ -72,9 +72,11 @@ void checkHandwrittenScan(const Workspace &W, Reporter &Out) {
       Out.runsIn(Found.In);
       Out.concerns(*Found.In.Body);
     }
-    Out.fixOr(std::nullopt, replacementFor(Found.Form) +
-                                ", as in <kerf/scan.hpp>; time both, since "
-                                "neither is always faster");
+    Out.rewriteOr(
+        W.Asked, [&] { return replaceScan(W, Found, Out.check()); },
+        replacementFor(Found.Form) +
+            ", as in <kerf/scan.hpp>; time both, since "
+            "neither is always faster");
   }
 }
 

@@ -58,6 +58,20 @@ void Reporter::savesTrips(const llvm::Twine &Bounds) {
     Findings.back().GainInTrips = Bounds.str();
 }
 
+void Reporter::rewriteOr(const CheckRequest &Asked,
+                         llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
+                         const llvm::Twine &Advice) {
+  if (!Asked.Named.contains(Check)) {
+    advise("kerf looks for a fix with --checks=" + Check);
+    return advise(Advice);
+  }
+  llvm::Expected<Fix> Made = Rewrite();
+  if (Made)
+    return fixOr(std::move(*Made), Advice);
+  advise("there is no fix, since " + toString(Made.takeError()));
+  advise(Advice);
+}
+
 void Reporter::fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice) {
   if (!Remedy)
     advise(Advice);

@@ -31,11 +31,18 @@ public:
   /// Where there is no fix, a last note gives \p Advice.
   void fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice);
 
+  /// The same for a fix onto the runtime, which is only made where \p Asked
+  /// names the check. An error from \p Rewrite says why there is none.
+  void rewriteOr(const CheckRequest &Asked,
+                 llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
+                 const llvm::Twine &Advice);
+
   /// A last note gives the command, which is run for \p Purpose. Where there is
   /// none, it gives \p Advice.
   void suggest(std::vector<std::string> Command, const llvm::Twine &Purpose,
                const llvm::Twine &Advice);
 
+  llvm::StringRef check() const { return Check; }
   std::vector<Finding> findings() && { return std::move(Findings); }
 
 private:

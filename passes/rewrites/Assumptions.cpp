@@ -1,7 +1,6 @@
 #include "passes/rewrites/Assumptions.h"
 #include "lib/Model/Hash.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -13,11 +12,9 @@ void leanOnName(StringRef Name, function_ref<bool(Span)> IsInScope,
   const Span *Use = find_if(Uses, IsInScope);
   if (Use == Uses.end())
     return;
-  Out.assume(
-      formatv("the use of '{0}' at {1}:{2}, in a branch that this build "
-              "does not compile, agrees with the change",
-              Name, sys::path::filename(Out.W.P.file(Use->File).Path),
-              Out.W.Source.of({Use->File, 0, Use->Begin}).count('\n') + 1));
+  Out.assume(formatv("the use of '{0}' at {1}, in a branch that this build "
+                     "does not compile, agrees with the change",
+                     Name, Out.W.Source.placeOf(*Use)));
 }
 
 /// Whether some job reads both files.

@@ -49,6 +49,11 @@ void FixBuilder::include(FileId File, StringRef Header) {
   Includes.emplace(File, Header);
 }
 
+void FixBuilder::includeRuntime(FileId File, StringRef Name) {
+  include(File, ("<kerf/" + Name + ">").str());
+  Result.NeedsRuntime = true;
+}
+
 void FixBuilder::createFile(std::string Path, std::string Text) {
   Result.Edits.push_back({{std::move(Path)}, std::move(Text)});
 }

@@ -25,6 +25,8 @@ public:
   void insertBefore(Span Statement, const llvm::Twine &Another);
   /// \p Header is in quotes or angle brackets.
   void include(FileId File, llvm::StringRef Header);
+  /// \p Name is that of a header of the runtime, such as "scan.hpp".
+  void includeRuntime(FileId File, llvm::StringRef Name);
   void createFile(std::string Path, std::string Text);
 
   /// Whether \p Text will be gone.

@@ -1,5 +1,6 @@
 #include "passes/rewrites/SourceText.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 namespace tok = clang::tok;
@@ -83,6 +84,23 @@ Span SourceText::find(Span Text, StringRef Word) const {
     if (Bytes.slice(T.Text.Begin - Text.Begin, T.Text.End - Text.Begin) == Word)
       return T.Text;
   return {};
+}
+
+std::string SourceText::placeOf(Span Text) const {
+  if (!Text)
+    return "code that no source spells";
+  return (sys::path::filename(P.file(Text.File).Path) + ":" +
+          Twine(of({Text.File, 0, Text.Begin}).count('\n') + 1))
+      .str();
+}
+
+bool SourceText::isParenthesized(Span Text) const {
+  const ArrayRef<RawToken> All = tokensIn(Text);
+  int Depth = 0;
+  return All.size() > 1 && all_of(All.drop_back(), [&](auto &Each) {
+           Depth += Each.is(tok::l_paren) - Each.is(tok::r_paren);
+           return Depth > 0;
+         });
 }
 
 bool SourceText::hasDirective(Span Text) const {

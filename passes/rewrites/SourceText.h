@@ -42,6 +42,8 @@ public:
   /// The same without comments, and on one line.
   std::string flattened(Span Text) const;
   FileRange rangeOf(Span Text) const;
+  /// For a message: "file.cu:12".
+  std::string placeOf(Span Text) const;
 
   /// Comments are no tokens.
   llvm::ArrayRef<RawToken> tokensIn(Span Text) const;
@@ -50,6 +52,8 @@ public:
   /// The first token in \p Text that is spelled \p Word, if there is one.
   Span find(Span Text, llvm::StringRef Word) const;
   bool hasDirective(Span Text) const;
+  /// Whether one pair of parentheses holds all of it.
+  bool isParenthesized(Span Text) const;
 
   /// The blanks that begin the line on which \p Text begins.
   llvm::StringRef indentOf(Span Text) const;

@@ -21,7 +21,12 @@ static const Node &outermostStatement(const Workspace &W, const Node &N) {
   return *Statement;
 }
 
-Span statementAround(const Workspace &W, const Node &N) {
+const Node &bracesAround(const Workspace &W, const Node &N) {
+  const Node &Statement = outermostStatement(W, N);
+  return Statement.parent() ? *Statement.parent() : Statement;
+}
+
+Span statementHolding(const Workspace &W, const Node &N) {
   const Node &Statement = outermostStatement(W, N);
   // The declarations of `int a, b;` are in a block that has no text.
   const bool IsGroup = Statement.is(Op::Block) && Statement.Size > 1 &&
@@ -30,10 +35,15 @@ Span statementAround(const Workspace &W, const Node &N) {
   const Span Text = IsGroup ? Statement.lastChild().Text : Statement.Text;
   if ((Statement.has(Node::Implicit) && !IsGroup) ||
       (!Statement.parent() && !Statement.is(Op::Declare)) ||
-      !Text.contains(N.Text) || !regionOf(N).contains(Statement))
+      !Text.contains(N.Text))
     return {};
   const RawToken Next = W.Source.after(Text);
   return Next.is(tok::semi) ? spanning(Text, Next.Text) : Text;
+}
+
+Span statementAround(const Workspace &W, const Node &N) {
+  return regionOf(N).contains(outermostStatement(W, N)) ? statementHolding(W, N)
+                                                        : Span();
 }
 
 static bool hasOwnEffect(const Node &N) {

@@ -11,8 +11,13 @@ namespace kerf {
 /// time that it runs. Empty if there is none.
 Span statementAround(const Workspace &W, const Node &N);
 
-/// The same, provided that it does nothing but \p Effect and, at most, tests
-/// whether that has failed.
+/// The same, also if it evaluates \p N only at times, or many times.
+Span statementHolding(const Workspace &W, const Node &N);
+/// The block in which that statement stands.
+const Node &bracesAround(const Workspace &W, const Node &N);
+
+/// As statementAround, provided that it does nothing but \p Effect and, at
+/// most, tests whether that has failed.
 Span statementThatIs(const Workspace &W, const Node &Effect);
 
 } // namespace kerf

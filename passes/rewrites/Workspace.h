@@ -8,11 +8,22 @@
 
 namespace kerf {
 
+/// What the user has asked of the checks.
+struct CheckRequest {
+  llvm::StringSet<> Enabled;
+  /// Those that were named exactly, which alone may rewrite onto the runtime.
+  llvm::StringSet<> Named;
+  /// A macro under which a replaced scan stays selectable; may be empty.
+  std::string Switch;
+};
+
 struct Workspace : Analyses {
-  Workspace(const Program &P, SourceText::Reader TextOf)
-      : Analyses(P), Source(P, TextOf) {}
+  Workspace(const Program &P, SourceText::Reader TextOf,
+            CheckRequest Asked = {})
+      : Analyses(P), Source(P, TextOf), Asked(std::move(Asked)) {}
 
   const SourceText Source;
+  const CheckRequest Asked;
 };
 
 inline std::string quoted(llvm::StringRef Name) {

@@ -5,6 +5,7 @@
 #include "lib/Model/Link.h"
 #include "lib/Model/Summarize.h"
 #include "passes/checks/Checks.h"
+#include "passes/rewrites/Workspace.h"
 #include "test/bench/Jobs.h"
 #include "llvm/Support/JSON.h"
 #include <chrono>
@@ -24,6 +25,9 @@ int main(int Count, char **Values) {
         return summarizeJob(Job, {}).Bytes;
       }));
 
+  CheckRequest Everything;
+  for (const CheckInfo &Each : allChecks())
+    Everything.Enabled.insert(Each.Name);
   const Draft Files;
   Seconds Linking = Seconds::max();
   Seconds Checking = Seconds::max();
@@ -35,10 +39,9 @@ int main(int Count, char **Values) {
       Check(Joined.add(Index, Bytes));
     const Program Whole = std::move(Joined).finish();
     const Clock::time_point Linked = Clock::now();
-    Findings = runChecks(
-                   Whole, [](StringRef) { return true; },
-                   [&](StringRef Path) { return Files.textOf(Path); })
-                   .size();
+    Findings = runChecks(Whole, Everything, [&](StringRef Path) {
+                 return Files.textOf(Path);
+               }).size();
     Checking = std::min<Seconds>(Checking, Clock::now() - Linked);
     Linking = std::min<Seconds>(Linking, Linked - Started);
   }

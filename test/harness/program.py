@@ -106,6 +106,8 @@ class Program:
     def build(self, link):
         """Calls the compiler once, since each call takes seconds."""
         command = [*self.compiler(), *self.units]
+        if self.mentions("#include <kerf/"):
+            command += ["-I", run(["kerf", "--print-include-dir"], None).stdout.strip()]
         if self.is_cuda:
             command += ["--keep", "--keep-dir", self.scratch()]
         if link:

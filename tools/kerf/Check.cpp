@@ -46,7 +46,10 @@ static Expected<CheckOptions> readOptions(const ArgList &Args) {
     return Failure;
   if (Error Failure = readFormat(Args).moveInto(Options.Format))
     return Failure;
+  if (Error Failure = readSwitch(Args).moveInto(Options.Switch))
+    return Failure;
   Options.Build = readBuild(Args);
+  Options.IncludeFolder = installedPath("include");
   Options.Advice = Args.hasArg(OPT_Advice);
   Options.Evidence = Args.hasArg(OPT_Evidence);
   Options.Fixes = readFixLevel(Args);
@@ -58,17 +61,18 @@ static Expected<CheckOptions> readOptions(const ArgList &Args) {
 }
 
 static Expected<ExitCode> check(const ArgList &Args) {
-  Expected<StringSet<>> Picked =
+  Expected<CheckRequest> Picked =
       pickChecks(join(Args.getAllArgValues(OPT_Checks), ","));
   if (!Picked)
     return Picked.takeError();
   Expected<CheckOptions> Options = readOptions(Args);
   if (!Options)
     return Options.takeError();
+  Picked->Switch = Options->Switch;
+  Options->MayBringRuntime = !Picked->Named.empty();
 
   auto RunPicked = [&](const Program &Linked, TextSource TextOf) {
-    return runChecks(
-        Linked, [&](StringRef Name) { return Picked->contains(Name); }, TextOf);
+    return runChecks(Linked, *Picked, TextOf);
   };
   return runCheck(*Options, RunPicked, outs(), errs());
 }

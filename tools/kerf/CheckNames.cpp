@@ -19,7 +19,7 @@ Error unknownCheck(StringRef Name) {
                            "'kerf explain' lists the checks");
 }
 
-Expected<StringSet<>> pickChecks(StringRef Globs) {
+Expected<CheckRequest> pickChecks(StringRef Globs) {
   const bool FromAll = Globs.empty() || Globs.ltrim().starts_with('-');
   const std::string Spelled = (FromAll ? "*," : "") + Globs.str();
   const clang::tidy::GlobList List(Spelled);
@@ -29,11 +29,14 @@ Expected<StringSet<>> pickChecks(StringRef Globs) {
         }))
       return unknownCheck(Glob.Text);
 
-  StringSet<> Picked;
+  CheckRequest Picked;
+  for (const auto &Glob : List.getItems())
+    if (Glob.IsPositive && !Glob.Text.contains('*') && List.contains(Glob.Text))
+      Picked.Named.insert(Glob.Text);
   for (const CheckInfo &Check : allChecks())
     if (List.contains(Check.Name))
-      Picked.insert(Check.Name);
-  if (Picked.empty())
+      Picked.Enabled.insert(Check.Name);
+  if (Picked.Enabled.empty())
     return createStringError("--checks=" + Globs + " leaves no check to run");
   return Picked;
 }

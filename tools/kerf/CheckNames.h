@@ -4,14 +4,14 @@
 #ifndef KERF_TOOLS_KERF_CHECKNAMES_H
 #define KERF_TOOLS_KERF_CHECKNAMES_H
 
-#include "llvm/ADT/StringSet.h"
+#include "passes/rewrites/Workspace.h"
 #include "llvm/Support/Error.h"
 
 namespace kerf {
 
 /// The checks that clang-tidy's kind of glob list picks. A list that begins by
 /// leaving something out, or is empty, starts from all checks.
-llvm::Expected<llvm::StringSet<>> pickChecks(llvm::StringRef Globs);
+llvm::Expected<CheckRequest> pickChecks(llvm::StringRef Globs);
 
 /// Suggests the nearest name.
 llvm::Error unknownCheck(llvm::StringRef Name);

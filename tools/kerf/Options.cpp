@@ -1,6 +1,7 @@
 #include "tools/kerf/Options.h"
 #include "lib/Driver/Rewrite.h"
 #include "tools/kerf/Commands.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/Option.h"
@@ -110,6 +111,14 @@ Expected<bool> wantsJson(const ArgList &Args) {
     return createStringError("unknown format '" + Name +
                              "'; --format takes text or json");
   return Name == "json";
+}
+
+Expected<std::string> readSwitch(const ArgList &Args) {
+  const StringRef Name = Args.getLastArgValue(OPT_Switch);
+  if (!Name.empty() && !clang::isValidAsciiIdentifier(Name))
+    return createStringError("--switch takes the name of a macro, not '" +
+                             Name + "'");
+  return Name.str();
 }
 
 Expected<ExitCode> runRewrite(const ArgList &Args, Rewrite &Pass) {

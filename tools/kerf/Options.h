@@ -52,6 +52,8 @@ llvm::Expected<unsigned> readNumber(const llvm::opt::ArgList &Args, OptionId Id,
 llvm::Expected<unsigned> readParallel(const llvm::opt::ArgList &Args);
 llvm::Expected<ChildLimits> readLimits(const llvm::opt::ArgList &Args);
 llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
+/// Empty if there is no --switch.
+llvm::Expected<std::string> readSwitch(const llvm::opt::ArgList &Args);
 BuildOptions readBuild(const llvm::opt::ArgList &Args);
 /// With the options that all rewrites take.
 llvm::Expected<ExitCode> runRewrite(const llvm::opt::ArgList &Args,

@@ -107,9 +107,13 @@ defm On : Valued<"on", "VALUE=V1,V2,...", KernelsGroup,
   "Give each a version; 'TABLE={A,B}' hard-codes a table">;
 defm Divisor : Valued<"divisor", "VALUE", KernelsGroup,
   "Divide by this with a multiply and a shift">;
-defm Switch : Valued<"switch", "MACRO", KernelsGroup,
-  "Take effect only in a build with -DMACRO">;
 }
+
+let Visibility = [ForCheck, ForSpecialize] in
+defm Switch : Valued<"switch", "MACRO", FixesGroup,
+  "Take effect only in a build with -DMACRO",
+  [HelpTextVariant<[ForCheck],
+    "Use a replaced scan only in a build with -DMACRO">]>;
 
 let Visibility = [ForCheck] in {
 defm Checks : Valued<"checks", "GLOBS", FindingsGroup,

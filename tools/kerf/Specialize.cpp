@@ -23,8 +23,9 @@ static Expected<ExitCode> specializeKernel(const ArgList &Args) {
       !Args.hasArg(OPT_On, OPT_Divisor))
     return createStringError("give one --kernel NAME, and --on VALUE=V1,V2,... "
                              "or --divisor VALUE");
-  specialize::Request Asked{.Kernel = Args.getLastArgValue(OPT_Kernel).str(),
-                            .Switch = Args.getLastArgValue(OPT_Switch).str()};
+  specialize::Request Asked{.Kernel = Args.getLastArgValue(OPT_Kernel).str()};
+  if (Error Failure = readSwitch(Args).moveInto(Asked.Switch))
+    return Failure;
   for (const std::string &Text : Args.getAllArgValues(OPT_On))
     if (Error Failure =
             specialize::Knob::parse(Text).moveInto(Asked.Knobs.emplace_back()))

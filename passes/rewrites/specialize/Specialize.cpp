@@ -4,7 +4,6 @@
 
 #include "passes/rewrites/specialize/Plan.h"
 #include "passes/rewrites/specialize/Survey.h"
-#include "clang/Basic/CharInfo.h"
 
 using namespace llvm;
 
@@ -120,9 +119,6 @@ Specialization::plan(const Program &P, const Project &Tree, TextSource TextOf) {
 }
 
 Expected<std::unique_ptr<Rewrite>> createRewrite(Request Asked) {
-  if (!Asked.Switch.empty() && !clang::isValidAsciiIdentifier(Asked.Switch))
-    return createStringError("--switch takes the name of a macro, not '" +
-                             Asked.Switch + "'");
   uint64_t Versions = 1;
   for (const Knob &Each : Asked.Knobs)
     if (Each.For == Knob::Versions)

@@ -2,11 +2,14 @@
 // and across a block or a warp inside a kernel.
 #pragma once
 
+#include "detail/hide_macros.hpp"
+
 #include "scan/host.hpp"
 
 #ifdef __CUDACC__
 #include "scan/block.cuh"
 #include "scan/device.cuh"
+#include "scan/kept.cuh"
 #include "scan/rows.cuh"
 #include "scan/warp.cuh"
 #endif
@@ -15,7 +18,8 @@ namespace kerf {
 
 /// Sets out[i] to the fold of `init`, if there is one, and in[0] to in[i].
 ///
-/// `where` is seq, par or workspace.on(stream), and for rows also gpu(stream).
+/// `where` is seq, par, workspace.on(stream) or kept_workspace(stream), and for
+/// rows gpu(stream).
 /// `size` is a number, rows or a device_size. `out` is `in`, or does not
 /// overlap it. `total` gets the fold of everything, one for each row.
 template <class Where, class In, class Size, class Out, class Op = plus>
@@ -38,3 +42,5 @@ void exclusive_scan_n(const Where &where, In in, Size size, Out out,
 }
 
 } // namespace kerf
+
+#include "detail/restore_macros.hpp"

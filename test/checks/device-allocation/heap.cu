@@ -1,4 +1,4 @@
-// RUN: %check_kerf %s %t --checks=kerf-device-allocation -- -rdc=true
+// RUN: %check_kerf %s %t '--checks=kerf-device-*' -- -rdc=true
 #include <new>
 
 __device__ void fill(float *p, int n) {

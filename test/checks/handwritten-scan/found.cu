@@ -1,4 +1,4 @@
-// RUN: %check_kerf %s %t --checks=kerf-handwritten-scan
+// RUN: %check_kerf %s %t '--checks=kerf-handwritten-*'
 
 __global__ void inPlace(int *a, int n) {
   if (threadIdx.x == 0)

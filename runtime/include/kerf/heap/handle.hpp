@@ -80,6 +80,21 @@ public:
     free(object);
   }
 
+  /// The start of the live block that holds the byte at `inside`.
+  KERF_DETAIL_INLINE void *block_around(const void *inside) const {
+    using namespace detail::heap;
+    const auto offset = static_cast<std::size_t>(
+        static_cast<const char *>(inside) - arena_.memory);
+    auto page = static_cast<u32>(offset / page_bytes);
+    u32 kind = page_state{load(arena_.states()[page])}.kind();
+    if (const size_class size{kind}; kind < arena_type::classes)
+      return arena_.memory + page * page_bytes +
+             size.slot_at(offset % page_bytes) * size.bytes();
+    while (kind == page_state::rest_of_run)
+      kind = page_state{load(arena_.states()[--page])}.kind();
+    return arena_.memory + page * page_bytes;
+  }
+
   /// The bytes that an empty heap can hand out.
   KERF_DETAIL_INLINE std::size_t capacity() const {
     return arena_.pages * page_bytes;

@@ -55,6 +55,7 @@ template <class Job> __device__ void scan_range(const Job &job, std::size_t n) {
   const unsigned mine = block_thread() * items;
   const unsigned round = block_threads() * items;
 
+  n = static_cast<std::ptrdiff_t>(n) < 0 ? 0 : n;
   __syncthreads();
   prefix<T> carry = job.init;
   for (std::size_t start = 0; start < n; start += round) {
@@ -109,8 +110,8 @@ __device__ T block_exclusive_scan(T value, detail::value_t<T *> init,
 }
 
 /// Scans n elements in shared or global memory. Every thread of the block must
-/// call it with the same range. It is a barrier before its first read, and
-/// again after its last write to `out`.
+/// call it with the same range; a negative n is none. It is a barrier before
+/// its first read, and again after its last write to `out`.
 template <class In, class Out, class Op = plus>
 __device__ void
 block_inclusive_scan_n(In in, std::size_t n, Out out, Op op = {},

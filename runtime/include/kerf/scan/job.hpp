@@ -63,7 +63,8 @@ private:
 
 /// Scans compute in the type of their output.
 template <class Out>
-using value_t = typename std::iterator_traits<Out>::value_type;
+using value_t =
+    std::remove_cv_t<typename std::iterator_traits<Out>::value_type>;
 
 enum class scan_kind { inclusive, exclusive };
 

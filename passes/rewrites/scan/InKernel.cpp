@@ -1,0 +1,226 @@
+// A scan in device code must fit in every instance, and along every path from a
+// launch.
+
+#include "lib/Analysis/Uniformity.h"
+#include "passes/rewrites/Statements.h"
+#include "passes/rewrites/scan/Site.h"
+
+using namespace llvm;
+
+namespace kerf::scan {
+
+const Node &statementWith(const Workspace &W, const Node &N) {
+  for (const Node &Each : bracesAround(W, N).children())
+    if (Each.contains(N))
+      return Each;
+  return N;
+}
+
+static const Node *previousOf(const Node &Statement) {
+  const unsigned Position = Statement.position();
+  return Position ? &Statement.parent()->child(Position - 1) : nullptr;
+}
+
+static const Node *nextOf(const Node &Statement) {
+  return Statement.parent()->findChild(Statement.position() + 1);
+}
+
+/// False if some are not in sight, or there are too many.
+static bool addPaths(const Workspace &W, const Function &To, CallPath &Inner,
+                     std::vector<CallPath> &All) {
+  constexpr size_t MostPaths = 32, LongestPath = 8;
+  if (W.Flow.hasUnseenCallers(To) || Inner.size() == LongestPath)
+    return false;
+  if (To.has(Function::Kernel) && W.Flow.callersOf(To).empty())
+    All.push_back(Inner);
+  for (const Node *Call : W.Flow.callersOf(To)) {
+    const Function &Caller = W.P.functionOf(*Call);
+    Inner.push_back(Call);
+    if (Call->is(Op::Launch))
+      All.push_back(Inner);
+    else if (Caller.Targets & CudaDevice && !addPaths(W, Caller, Inner, All))
+      return false;
+    Inner.pop_back();
+  }
+  return All.size() <= MostPaths;
+}
+
+/// The scan's own statements, in the body that holds \p At.
+static std::optional<Statements> codeOf(const Workspace &W, const Scan &Found,
+                                        const Node &At) {
+  const Node *First = &statementWith(W, At);
+  if (Found.Form == ScanForm::Serial)
+    for (const Node *Outer = &At; Outer; Outer = Outer->parent())
+      if (Outer->is(Op::If) && !isUniform(W, Outer->child(0)))
+        First = &statementWith(W, *Outer);
+  // An unrolled round may stand under its own test.
+  while (!At.is(Op::Loop) && First->parent() && First->parent()->parent() &&
+         First->parent()->parent()->is(Op::If) &&
+         First->parent()->numChildren() <= 2)
+    First = &statementWith(W, *First->parent());
+  if (!First->parent())
+    return std::nullopt;
+  if (Found.Form != ScanForm::Sweeps)
+    return Statements{First, First};
+  for (const Node *Last = First; Last; Last = nextOf(*Last))
+    if (Last->Text.contains(Found.Then->Text))
+      return Statements{First, Last};
+  return std::nullopt;
+}
+
+/// With as few of its neighbours as will do.
+static std::vector<Match> matchesFor(const Workspace &W, Excerpt In,
+                                     ArrayRef<Call> Guesses) {
+  constexpr unsigned MostBefore = 8, MostAfter = 3;
+  In.Around = In.Code;
+  for (unsigned After = 0; After <= MostAfter && In.Around.Last; ++After) {
+    In.Around.First = In.Code.First;
+    for (unsigned Before = 0; Before <= MostBefore && In.Around.First;
+         ++Before) {
+      std::vector<Match> Found = tryCalls(W, In, Guesses);
+      if (!Found.empty())
+        return Found;
+      In.Around.First = previousOf(*In.Around.First);
+    }
+    In.Around.Last = nextOf(*In.Around.Last);
+  }
+  return {};
+}
+
+namespace {
+
+class SiteFinder {
+public:
+  SiteFinder(const Workspace &W, const Scan &Found)
+      : W(W), Found(Found),
+        Over(Found.Form == ScanForm::Shuffles ? Call::Lanes
+                                              : Call::BlockRange) {}
+
+  /// For the scan's statements with that many more before and after them.
+  Expected<Site> with(unsigned Earlier, unsigned Later);
+
+private:
+  Error tryPath(const Excerpt &In);
+  Error tryInstance(const Node &At, unsigned Earlier, unsigned Later);
+
+  const Workspace &W;
+  const Scan &Found;
+  Call::Shape Over;
+  Site Result;
+  /// The calls that have fitted wherever they were tried, by their text.
+  std::vector<std::pair<std::vector<std::string>, Match>> Fitting;
+};
+
+} // namespace
+
+Error SiteFinder::tryPath(const Excerpt &In) {
+  const Function *Root = &W.P.functionOf(*In.Code.First);
+  bool IsTogether = isReachedTogether(W, *In.Code.First);
+  Result.Callees.insert(Root);
+  for (const Node *Call : In.Path)
+    if (!Call->is(Op::Launch)) {
+      IsTogether &= isReachedTogether(W, *Call);
+      Result.Callees.insert(&W.P.functionOf(*Call));
+    }
+  if (Over != Call::Lanes && !IsTogether)
+    return createStringError(
+        "not all threads of a block are sure to come here");
+
+  const bool IsFirst = Fitting.empty();
+  std::vector<Call> Guesses = guessCalls(W, In.Code, Over);
+  DenseMap<const Node *, bool> Uniform;
+  std::erase_if(Guesses, [&](const Call &Guess) {
+    return any_of(Guess.sharedOperands(),
+                  [&](const Node *N) {
+                    const auto [Known, IsNew] = Uniform.try_emplace(N);
+                    return !(IsNew ? Known->second = isUniform(W, *N)
+                                   : Known->second);
+                  }) ||
+           (!IsFirst &&
+            !is_contained(make_first_range(Fitting), spell(W, Guess, "")));
+  });
+  auto Earlier = std::exchange(Fitting, {});
+  for (Match &Each : matchesFor(W, In, Guesses)) {
+    std::vector<std::string> Lines = spell(W, Each.Made, "");
+    for (const auto &[Text, Before] : Earlier)
+      if (Text == Lines) {
+        Each.Assumptions.insert(Before.Assumptions.begin(),
+                                Before.Assumptions.end());
+        Each.LeansOn.insert_range(Before.LeansOn);
+      }
+    if (In.Path.empty() || !In.Path.back()->is(Op::Launch))
+      Each.Assumptions.insert("the kernel's blocks have one dimension");
+    Fitting.emplace_back(std::move(Lines), std::move(Each));
+  }
+  return Fitting.empty() ? noMatch() : Error::success();
+}
+
+Error SiteFinder::tryInstance(const Node &At, unsigned Earlier,
+                              unsigned Later) {
+  const Function &Own = W.P.functionOf(At);
+  if (!(Own.Targets & CudaDevice) ||
+      (Over != Call::Lanes && !Own.has(Function::OnlyForDevice)))
+    return createStringError("a CPU may run this code too");
+  std::optional<Statements> Code = codeOf(W, Found, At);
+  for (; Code && Code->First && Earlier != 0; --Earlier)
+    Code->First = previousOf(*Code->First);
+  for (; Code && Code->Last && Later != 0; --Later)
+    Code->Last = nextOf(*Code->Last);
+  if (!Code || !Code->First || !Code->Last ||
+      (Over == Call::Lanes &&
+       any_of(Code->nodes(), [](const Node &N) { return N.is(Op::Barrier); })))
+    return noMatch();
+  Result.Code = *Code;
+  CallPath Inner;
+  std::vector<CallPath> Paths;
+  if (!addPaths(W, Own, Inner, Paths))
+    return createStringError("kerf cannot follow all the calls that lead here");
+  for (const CallPath &Path : Paths)
+    if (Error Failure = tryPath({.Code = *Code, .Path = Path}))
+      return Failure;
+  return Error::success();
+}
+
+Expected<Site> SiteFinder::with(unsigned Earlier, unsigned Later) {
+  Fitting.clear();
+  for (const Node *At : W.Uses.twinsOf(*Found.At))
+    if (Error Failure = tryInstance(*At, Earlier, Later))
+      return Failure;
+  if (Fitting.empty())
+    return noMatch();
+  std::tie(Result.Lines, Result.Found) = *std::ranges::min_element(
+      Fitting, {}, [](auto &Each) { return Each.second.Assumptions.size(); });
+  return Result;
+}
+
+/// Whether \p N may belong to the rounds of an unrolled scan.
+static bool isRound(const Node &N) {
+  return none_of(N.subtree(), [](const Node &Part) {
+    return Part.is(Op::Loop) || Part.is(Op::Return) || Part.is(Op::Call);
+  });
+}
+
+Expected<Site> siteInKernel(const Workspace &W, const Scan &Found) {
+  constexpr unsigned LongestUnrolled = 48, LongestLead = 2;
+  SiteFinder Finder(W, Found);
+  Expected<Site> Plain = Finder.with(0, 0);
+  const std::optional<Statements> Code = codeOf(W, Found, *Found.At);
+  if (Plain || !Code || Found.At->is(Op::Loop))
+    return Plain;
+  // A round may begin with a read and a barrier, and nothing marks the last.
+  const Node *Last = Code->Last;
+  for (unsigned Later = 1; Later <= LongestUnrolled; ++Later) {
+    Last = nextOf(*Last);
+    if (!Last || !isRound(*Last))
+      break;
+    for (unsigned Earlier = 0; Earlier <= LongestLead; ++Earlier)
+      if (std::optional<Site> Longer =
+              expectedToOptional(Finder.with(Earlier, Later))) {
+        consumeError(Plain.takeError());
+        return std::move(*Longer);
+      }
+  }
+  return Plain;
+}
+
+} // namespace kerf::scan

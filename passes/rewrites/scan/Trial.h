@@ -1,0 +1,37 @@
+// Finds the calls that leave just what some statements leave, by running both
+// on the machine. Sizes that the program fixes are taken as they are, which
+// makes that a proof. Any others get many samples.
+
+#ifndef KERF_PASSES_REWRITES_SCAN_TRIAL_H
+#define KERF_PASSES_REWRITES_SCAN_TRIAL_H
+
+#include "passes/rewrites/scan/Call.h"
+
+namespace kerf::scan {
+
+struct Excerpt {
+  /// What is to be replaced.
+  Statements Code;
+  /// The same with neighbours that stay. Those before it show what the code
+  /// starts from, and those after it what is made of the result.
+  Statements Around;
+  CallPath Path;
+  /// Statements within Code that stay, and have no bearing on it.
+  llvm::DenseSet<const Node *> Aside;
+};
+
+struct Match {
+  Call Made;
+  /// Each completes "this assumes that".
+  std::set<std::string> Assumptions;
+  /// The variables of which every use must have been seen.
+  llvm::SetVector<const Variable *> LeansOn;
+};
+
+/// Those of \p Guesses that fit, with the fewest assumptions first.
+std::vector<Match> tryCalls(const Workspace &W, const Excerpt &In,
+                            llvm::ArrayRef<Call> Guesses);
+
+} // namespace kerf::scan
+
+#endif // KERF_PASSES_REWRITES_SCAN_TRIAL_H

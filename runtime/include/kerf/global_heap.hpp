@@ -1,0 +1,164 @@
+// Stand-ins for malloc, new and their kin. In a kernel they use one heap that
+// the whole program shares; on the host each is just what it stands for.
+#pragma once
+
+#include "detail/hide_macros.hpp"
+
+#include "detail/config.hpp"
+#ifdef __CUDACC__
+#include "heap/global.cuh"
+#endif
+
+#include <cstdlib>
+#include <new>
+#include <type_traits>
+
+namespace kerf {
+namespace detail::heap {
+
+/// Null in a program without CUDA files.
+inline void (*prepare_global)() = nullptr;
+
+#ifdef __CUDACC__
+static void set_handle_of_file(const heap_handle<> &handle) {
+  check(::cudaMemcpyToSymbol(handle_of_file, &handle, sizeof handle),
+        "hand the heap to the kernels");
+}
+
+[[maybe_unused]] static const bool is_file_enlisted = [] {
+  global::instance().enlist(set_handle_of_file);
+  prepare_global = [] { global::instance().prepare(); };
+  return true;
+}();
+#endif
+
+} // namespace detail::heap
+
+/// Call it before a launch that may allocate. The first call for a device makes
+/// the heap, sized from cudaLimitMallocHeapSize, and waits for that device.
+inline void prepare_heap() {
+  if (detail::heap::prepare_global)
+    detail::heap::prepare_global();
+}
+
+KERF_DETAIL_INLINE void *heap_malloc(std::size_t bytes) {
+#ifdef __CUDA_ARCH__
+  return detail::heap::handle_of_file.allocate(bytes);
+#else
+  return std::malloc(bytes);
+#endif
+}
+
+KERF_DETAIL_INLINE void heap_free(void *block) {
+#ifdef __CUDA_ARCH__
+  detail::heap::handle_of_file.free(block);
+#else
+  std::free(block);
+#endif
+}
+
+/// As in `new (kerf::on_heap) T`, which yields null in a kernel if there is no
+/// room.
+enum on_heap_t : unsigned char { on_heap };
+
+KERF_DETAIL_ANY_SIDE
+template <class T> KERF_DETAIL_INLINE void heap_delete(T *object) {
+#ifdef __CUDA_ARCH__
+  if (object == nullptr)
+    return;
+  const auto &heap = detail::heap::handle_of_file;
+  const void *block = const_cast<std::remove_volatile_t<T> *>(object);
+  // A base class may begin anywhere in the object.
+  if constexpr (std::has_virtual_destructor_v<T>)
+    block = heap.block_around(block);
+  if constexpr (std::is_class_v<T> || std::is_union_v<T>)
+    object->~T();
+  heap.free(block);
+#else
+  delete object;
+#endif
+}
+
+KERF_DETAIL_ANY_SIDE
+template <class T> KERF_DETAIL_INLINE void heap_delete_array(T *first) {
+#ifdef __CUDA_ARCH__
+  if (first == nullptr)
+    return;
+  const auto &heap = detail::heap::handle_of_file;
+  const void *block = const_cast<std::remove_volatile_t<T> *>(first);
+  if constexpr (!std::is_trivially_destructible_v<T>) {
+    // The Itanium ABI has the number of innermost elements just before them.
+    using element = std::remove_all_extents_t<T>;
+    const auto *count = static_cast<const std::size_t *>(block) - 1;
+    for (std::size_t left = *count; left != 0; --left)
+      reinterpret_cast<element *>(first)[left - 1].~element();
+    block = heap.block_around(count);
+  }
+  heap.free(block);
+#else
+  delete[] first;
+#endif
+}
+
+#ifdef __CUDACC__
+template <class T>
+KERF_DETAIL_INLINE cudaError_t heap_cuda_malloc(T **block, std::size_t bytes) {
+#ifdef __CUDA_ARCH__
+  *block = static_cast<T *>(heap_malloc(bytes));
+  return *block != nullptr || bytes == 0 ? cudaSuccess
+                                         : cudaErrorMemoryAllocation;
+#else
+  return ::cudaMalloc(block, bytes);
+#endif
+}
+
+KERF_DETAIL_INLINE cudaError_t heap_cuda_free(void *block) {
+#ifdef __CUDA_ARCH__
+  heap_free(block);
+  return cudaSuccess;
+#else
+  return ::cudaFree(block);
+#endif
+}
+#endif
+
+} // namespace kerf
+
+// Only a function that cannot throw has its result tested for null. A
+// constructor that throws, which only the host has, needs the matching delete.
+#ifdef __CUDA_ARCH__
+#define KERF_DETAIL_NEW(brackets)                                              \
+  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
+                                                 std::align_val_t alignment,   \
+                                                 kerf::on_heap_t) noexcept {   \
+    return kerf::detail::heap::handle_of_file.allocate(                        \
+        bytes == 0 ? 1 : bytes, static_cast<std::size_t>(alignment));          \
+  }                                                                            \
+  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
+                                                 kerf::on_heap_t) noexcept {   \
+    return kerf::heap_malloc(bytes == 0 ? 1 : bytes);                          \
+  }
+#else
+#define KERF_DETAIL_NEW(brackets)                                              \
+  KERF_DETAIL_INLINE void *operator new brackets(                              \
+      std::size_t bytes, std::align_val_t alignment, kerf::on_heap_t) {        \
+    return ::operator new brackets(bytes, alignment);                          \
+  }                                                                            \
+  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
+                                                 kerf::on_heap_t) {            \
+    return ::operator new brackets(bytes);                                     \
+  }                                                                            \
+  KERF_DETAIL_INLINE void operator delete brackets(                            \
+      void *block, std::align_val_t alignment, kerf::on_heap_t) noexcept {     \
+    ::operator delete brackets(block, alignment);                              \
+  }                                                                            \
+  KERF_DETAIL_INLINE void operator delete brackets(void *block,                \
+                                                   kerf::on_heap_t) noexcept { \
+    ::operator delete brackets(block);                                         \
+  }
+#endif
+KERF_DETAIL_NEW()
+KERF_DETAIL_NEW([])
+#undef KERF_DETAIL_NEW
+
+#include "detail/restore_macros.hpp"
