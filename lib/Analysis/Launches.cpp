@@ -38,12 +38,20 @@ bool isWrittenOut(const Node &Configure) {
          Shape.child(0).Ref == FirstPart;
 }
 
+bool showsShape(const Node &N) {
+  const Node *Configure = N.is(Op::Launch) ? configurationOf(N) : nullptr;
+  return Configure && isWrittenOut(*Configure);
+}
+
+const Node &sizeNodeOf(const Node &Launch, ShapePart Part) {
+  return configurationOf(Launch)->child(0).child(Part - FirstPart).child(0);
+}
+
 std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,
                                    ShapePart Part, unsigned Axis) {
-  const Node *Configure = configurationOf(Launch);
-  if (!Configure || !isWrittenOut(*Configure))
+  if (!showsShape(Launch))
     return std::nullopt;
-  const Node &Size = Configure->child(0).child(Part - FirstPart).child(0);
+  const Node &Size = sizeNodeOf(Launch, Part);
   const Record *Vector = A.P.record(Size.Type);
   std::optional<Number> Always;
   if (isInteger(Size.Repr)) {

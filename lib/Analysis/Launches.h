@@ -12,6 +12,10 @@ namespace kerf {
 const Node *configurationOf(const Node &Launch);
 /// Whether the blocks and the threads are operands of it, as in `<<<>>>`.
 bool isWrittenOut(const Node &Configure);
+/// Whether \p N is a launch with such a configuration.
+bool showsShape(const Node &N);
+/// The blocks (FirstPart) or threads of such a launch.
+const Node &sizeNodeOf(const Node &Launch, ShapePart Part);
 /// Its Label; null if it has none.
 const Node *labelOf(const Node &Launch);
 /// The launch as the source has it, with its configuration and its range.

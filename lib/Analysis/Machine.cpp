@@ -18,23 +18,15 @@ Machine::Machine(const Analyses &A, const Function &Own, const CallPath &Path,
   Block.Threads.fill({1});
   if (!Own.has(Function::OnlyForDevice) && Path.empty())
     return;
-  auto Unknown = [&](Buffer::Role Is, Id Key) {
-    return unset(bufferFor({hashOf("geometry", Key), Is}), 0, Scalar::UInt32);
-  };
-  const bool IsLaunched = !Path.empty() && Path.back()->is(Op::Launch);
-  if (IsLaunched) {
-    Block.Threads = shapeOf(*Path.back(), SecondPart);
-    Block.Blocks = shapeOf(*Path.back(), FirstPart);
-  } else {
-    Block.Threads[0] = Unknown(Buffer::Role::LaunchSize, 0);
-  }
-  for (unsigned Axis = 0; Axis != UnknownAxis; ++Axis) {
-    if (!IsLaunched)
-      Block.Blocks[Axis] = Unknown(Buffer::Role::LaunchSize, 1 + Axis);
-    const Word &Count = Block.Blocks[Axis];
+  const Node *Launch =
+      !Path.empty() && showsShape(*Path.back()) ? Path.back() : nullptr;
+  Block.Threads = shapeAround(Launch, SecondPart);
+  Block.Blocks = shapeAround(Launch, FirstPart);
+  for (const auto [Axis, Count] : llvm::enumerate(Block.Blocks))
     if (Count.IsData || Count.IsSampled || Count.Bits != 1)
-      Block.Index[Axis] = Unknown(Buffer::Role::BlockIndex, 4 + Axis);
-  }
+      Block.Index[Axis] =
+          unset(bufferFor({hashOf("block", Axis), Buffer::Role::BlockIndex}), 0,
+                Scalar::UInt32);
   beginBlock();
 }
 

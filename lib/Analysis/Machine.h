@@ -176,6 +176,7 @@ private:
   const Function *calleeOf(const Node &Invocation);
   void enter(const Function &Callee, const Node &Invocation);
   Triple shapeOf(const Node &Launch, ShapePart Part);
+  Triple shapeAround(const Node *Launch, ShapePart Part);
   void beginBlock();
   void launch(const Node &N);
 

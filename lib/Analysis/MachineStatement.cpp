@@ -154,12 +154,11 @@ Words Machine::call(const Node &N) {
 Machine::Triple Machine::shapeOf(const Node &Launch, ShapePart Part) {
   Triple Sizes;
   Sizes.fill({1});
-  const Node *Configure = configurationOf(Launch);
-  if (!Configure || !isWrittenOut(*Configure)) {
+  if (!showsShape(Launch)) {
     stop(Status::Unsupported);
     return Sizes;
   }
-  const Node &Size = Configure->child(0).child(Part - FirstPart).child(0);
+  const Node &Size = sizeNodeOf(Launch, Part);
   const Record *Vector = A.P.record(Size.Type);
   if (!Vector) {
     Sizes[0] = value(Size)[0];
@@ -170,6 +169,29 @@ Machine::Triple Machine::shapeOf(const Node &Launch, ShapePart Part) {
   initialize(Held, Size);
   for (auto [Along, Axis] : llvm::zip(Sizes, Vector->Fields))
     Along = load(field(Held, Axis.Symbol), Axis.Repr)[0];
+  return Sizes;
+}
+
+/// Of the launch that the run begins in. What that does not tell is unknown,
+/// but a block without a launch is taken to have one dimension.
+Machine::Triple Machine::shapeAround(const Node *Launch, ShapePart Part) {
+  if (!isRunning())
+    return Block.Threads;
+  Triple Sizes = Launch ? shapeOf(*Launch, Part) : Triple();
+  const bool IsKnown =
+      Launch && std::exchange(Now, Status::Running) == Status::Running;
+  for (auto [Axis, Along] : llvm::enumerate(Sizes)) {
+    const std::optional<int64_t> Fixed =
+        Launch                            ? fixedSizeOf(A, *Launch, Part, Axis)
+        : Part == SecondPart && Axis != 0 ? std::optional<int64_t>(1)
+                                          : std::nullopt;
+    if (IsKnown && (!Along.IsData || (Along.Buffer && !Fixed)))
+      continue;
+    Along = Fixed ? Word{static_cast<uint64_t>(*Fixed)}
+                  : unset(bufferFor({hashOf("size", Axis + Part * UnknownAxis),
+                                     Buffer::Role::LaunchSize}),
+                          0, Scalar::UInt32);
+  }
   return Sizes;
 }
 

@@ -44,6 +44,11 @@ class Batch {
 public:
   void addIfIndependent(const Finding &Found) {
     const Fix &Remedy = *Found.Remedy;
+    // One fix may mend several findings.
+    if (any_of(Members, [&](const Finding *Member) {
+          return Member->Remedy->Edits == Remedy.Edits;
+        }))
+      return Members.push_back(&Found);
     if (any_of(Remedy.Subjects,
                [&](uint64_t Subject) { return Subjects.contains(Subject); }))
       return;

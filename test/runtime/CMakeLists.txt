@@ -53,8 +53,8 @@ list(JOIN warnings , host_warnings)
 set(nvcc ${KERF_NVCC} -std=c++17 -arch=${KERF_TEST_CUDA_ARCH} -lineinfo
   -Werror=all-warnings -Xcompiler=${host_warnings}
   -I$<JOIN:$<TARGET_PROPERTY:kerf::runtime,INTERFACE_INCLUDE_DIRECTORIES>,>)
-foreach(name GpuAosoaTest.cu GpuHeapTest.cu GpuMain.cpp GpuScanTest.cu
-    GpuSpecializeTest.cu GpuWorkspaceTest.cu)
+foreach(name GpuAosoaTest.cu GpuGlobalHeapTest.cu GpuHeapTest.cu GpuMain.cpp
+    GpuScanTest.cu GpuSpecializeTest.cu GpuWorkspaceTest.cu)
   add_custom_command(OUTPUT ${name}.o DEPENDS ${name} DEPFILE ${name}.d
     COMMAND ${nvcc} -MD -MF ${name}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${name}
       -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.o

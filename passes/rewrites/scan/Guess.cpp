@@ -120,12 +120,11 @@ void Guesser::gatherLaunch(const Node &N) {
           (Named ? !Named->Owner : !W.P.macrosUsedAt(Part.Text).empty()))
         offer(Bounds, Part);
     }
-  const Node *Configure = configurationOf(N);
-  if (!Configure || !isWrittenOut(*Configure))
+  if (!showsShape(N))
     return;
   Count Product;
-  for (const Node &Member : Configure->child(0).children()) {
-    const Node &Size = Member.child(0);
+  for (const ShapePart Part : {FirstPart, SecondPart}) {
+    const Node &Size = sizeNodeOf(N, Part);
     const Node &First =
         Size.is(Op::Aggregate) && Size.Size > 2 ? Size.child(0).child(0) : Size;
     if (!isInteger(First.Repr) || !isUsableBefore(W, Code, First))

@@ -1,6 +1,7 @@
 // A scan in device code must fit in every instance, and along every path from a
 // launch.
 
+#include "lib/Analysis/Launches.h"
 #include "lib/Analysis/Uniformity.h"
 #include "passes/rewrites/Statements.h"
 #include "passes/rewrites/scan/Site.h"
@@ -25,11 +26,11 @@ static const Node *nextOf(const Node &Statement) {
   return Statement.parent()->findChild(Statement.position() + 1);
 }
 
-/// False if some are not in sight, or there are too many.
+/// False if there are too many.
 static bool addPaths(const Workspace &W, const Function &To, CallPath &Inner,
                      std::vector<CallPath> &All) {
   constexpr size_t MostPaths = 32, LongestPath = 8;
-  if (W.Flow.hasUnseenCallers(To) || Inner.size() == LongestPath)
+  if (Inner.size() == LongestPath)
     return false;
   if (To.has(Function::Kernel) && W.Flow.callersOf(To).empty())
     All.push_back(Inner);
@@ -72,19 +73,25 @@ static std::optional<Statements> codeOf(const Workspace &W, const Scan &Found,
 static std::vector<Match> matchesFor(const Workspace &W, Excerpt In,
                                      ArrayRef<Call> Guesses) {
   constexpr unsigned MostBefore = 8, MostAfter = 3;
+  std::vector<Match> Best;
   In.Around = In.Code;
   for (unsigned After = 0; After <= MostAfter && In.Around.Last; ++After) {
     In.Around.First = In.Code.First;
     for (unsigned Before = 0; Before <= MostBefore && In.Around.First;
          ++Before) {
       std::vector<Match> Found = tryCalls(W, In, Guesses);
-      if (!Found.empty())
+      if (!Found.empty() && Found.front().Misfits == 0)
         return Found;
+      if (!Found.empty() &&
+          (Best.empty() || Found.front().Misfits < Best.front().Misfits))
+        Best = std::move(Found);
       In.Around.First = previousOf(*In.Around.First);
     }
+    if (!Best.empty())
+      break;
     In.Around.Last = nextOf(*In.Around.Last);
   }
-  return {};
+  return Best;
 }
 
 namespace {
@@ -147,8 +154,9 @@ Error SiteFinder::tryPath(const Excerpt &In) {
         Each.Assumptions.insert(Before.Assumptions.begin(),
                                 Before.Assumptions.end());
         Each.LeansOn.insert_range(Before.LeansOn);
+        Each.Misfits = std::max(Each.Misfits, Before.Misfits);
       }
-    if (In.Path.empty() || !In.Path.back()->is(Op::Launch))
+    if (In.Path.empty() || !showsShape(*In.Path.back()))
       Each.Assumptions.insert("the kernel's blocks have one dimension");
     Fitting.emplace_back(std::move(Lines), std::move(Each));
   }
@@ -174,7 +182,7 @@ Error SiteFinder::tryInstance(const Node &At, unsigned Earlier,
   CallPath Inner;
   std::vector<CallPath> Paths;
   if (!addPaths(W, Own, Inner, Paths))
-    return createStringError("kerf cannot follow all the calls that lead here");
+    return createStringError("too many calls lead here");
   for (const CallPath &Path : Paths)
     if (Error Failure = tryPath({.Code = *Code, .Path = Path}))
       return Failure;
@@ -201,26 +209,30 @@ static bool isRound(const Node &N) {
 }
 
 Expected<Site> siteInKernel(const Workspace &W, const Scan &Found) {
-  constexpr unsigned LongestUnrolled = 48, LongestLead = 2;
+  constexpr unsigned LongestUnrolled = 48;
   SiteFinder Finder(W, Found);
   Expected<Site> Plain = Finder.with(0, 0);
   const std::optional<Statements> Code = codeOf(W, Found, *Found.At);
-  if (Plain || !Code || Found.At->is(Op::Loop))
+  if (!Code || Found.At->is(Op::Loop))
     return Plain;
   // A round may begin with a read and a barrier, and nothing marks the last.
-  const Node *Last = Code->Last;
-  for (unsigned Later = 1; Later <= LongestUnrolled; ++Later) {
-    Last = nextOf(*Last);
-    if (!Last || !isRound(*Last))
-      break;
-    for (unsigned Earlier = 0; Earlier <= LongestLead; ++Earlier)
+  // The first few alone are a scan too, of fewer elements.
+  std::optional<Site> Best;
+  for (const unsigned Earlier : {2, 1, 0}) {
+    const Node *Last = nextOf(*Code->Last);
+    for (unsigned Later = 1;
+         Later <= LongestUnrolled && Last && isRound(*Last) &&
+         !(Best && Best->Found.Misfits == 0);
+         ++Later, Last = nextOf(*Last))
       if (std::optional<Site> Longer =
-              expectedToOptional(Finder.with(Earlier, Later))) {
-        consumeError(Plain.takeError());
-        return std::move(*Longer);
-      }
+              expectedToOptional(Finder.with(Earlier, Later));
+          Longer && (!Best || Longer->Found.Misfits < Best->Found.Misfits))
+        Best = std::move(Longer);
   }
-  return Plain;
+  if (!Best)
+    return Plain;
+  consumeError(Plain.takeError());
+  return std::move(*Best);
 }
 
 } // namespace kerf::scan

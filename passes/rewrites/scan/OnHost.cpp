@@ -90,7 +90,7 @@ static Expected<std::string> streamOf(const Workspace &W, Statements Code) {
     if (!N.is(Op::Launch))
       continue;
     const Node *Configure = configurationOf(N);
-    if (!Configure || !isWrittenOut(*Configure))
+    if (!showsShape(N))
       return createStringError("a library makes these launches, on a back end "
                                "and in a queue of its own choice");
     if (Configure->Ref && !isUsableBefore(W, Code, Configure->lastChild()))

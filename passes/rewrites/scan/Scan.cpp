@@ -169,8 +169,12 @@ Error Replacer::replace(const Site &At) {
     Out.assume(What);
   for (const Variable *V : At.Found.LeansOn)
     leanOnUsesOf(*V, Out);
-  for (const Function *F : At.Callees)
+  for (const Function *F : At.Callees) {
     leanOnCallsOf(*F, Out);
+    if (W.Flow.hasUnseenCallers(*F))
+      Out.assume(quoted(F->Name) +
+                 " is only called in the ways that kerf sees");
+  }
   for (const Node &N : At.Code.nodes())
     if (N.is(Op::Launch))
       Launched.insert_range(W.Flow.calleesOf(N));

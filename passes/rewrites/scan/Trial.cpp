@@ -43,6 +43,7 @@ struct Candidate {
   FamilySet Failed;
   /// The families in which it has fitted a scan too long for chance.
   FamilySet Shown;
+  unsigned Misfits = 0;
 };
 
 class Trial {
@@ -249,12 +250,15 @@ Trial::Step Trial::trySample(const Samples &Sizes) {
     FamilySet Within;
     for (const auto [Index, Kind] : enumerate(Families))
       Within[Index] = Kind.Holds(*Length, On.active().size());
+    ++Each.Misfits;
     if ((Within & ~Each.Failed).none())
       return false;
     const bool IsMade = perform(*Each.Made, On, Expected);
     if (IsMade)
       runStatements(On, In.Code.end(), In.Around.end());
-    if (!IsMade || !leavesSame(On, Expected))
+    const bool Fits = IsMade && leavesSame(On, Expected);
+    Each.Misfits -= Fits;
+    if (!Fits)
       Each.Failed |= Unknowns.empty() ? FamilySet().set() : Within;
     else if (*Length >= LongEnough)
       Each.Shown |= Within;
@@ -305,6 +309,7 @@ std::vector<Match> Trial::run() && {
       Each.Failed.set();
       Match &Found = Fitting.emplace_back(Common);
       Found.Made = *Each.Made;
+      Found.Misfits = Each.Misfits;
       if (Index != 0)
         Found.Assumptions.insert(formatv(
             /*Validate=*/false, Kind.Assumption,

@@ -24,6 +24,9 @@ struct Match {
   Call Made;
   /// Each completes "this assumes that".
   std::set<std::string> Assumptions;
+  /// The number of samples that it does not fit, and that the assumptions rule
+  /// out.
+  unsigned Misfits = 0;
   /// The variables of which every use must have been seen.
   llvm::SetVector<const Variable *> LeansOn;
 };

@@ -32,6 +32,29 @@ static void set_handle_of_file(const heap_handle<> &handle) {
 }();
 #endif
 
+/// Like the built-in heap, it gives a block for 0 bytes too.
+template <bool IsArray, class... Alignment>
+KERF_DETAIL_INLINE void *obtain(std::size_t bytes, Alignment... alignment) {
+#ifdef __CUDA_ARCH__
+  return handle_of_file.allocate(bytes == 0 ? 1 : bytes,
+                                 static_cast<std::size_t>(alignment)...);
+#else
+  return IsArray ? ::operator new[](bytes, alignment...)
+                 : ::operator new(bytes, alignment...);
+#endif
+}
+
+template <bool IsArray, class... Alignment>
+KERF_DETAIL_INLINE void give_back(void *block,
+                                  [[maybe_unused]] Alignment... alignment) {
+#ifdef __CUDA_ARCH__
+  handle_of_file.free(block);
+#else
+  IsArray ? ::operator delete[](block, alignment...)
+          : ::operator delete(block, alignment...);
+#endif
+}
+
 } // namespace detail::heap
 
 /// Call it before a launch that may allocate. The first call for a device makes
@@ -43,7 +66,7 @@ inline void prepare_heap() {
 
 KERF_DETAIL_INLINE void *heap_malloc(std::size_t bytes) {
 #ifdef __CUDA_ARCH__
-  return detail::heap::handle_of_file.allocate(bytes);
+  return detail::heap::obtain<false>(bytes);
 #else
   return std::malloc(bytes);
 #endif
@@ -105,8 +128,7 @@ template <class T>
 KERF_DETAIL_INLINE cudaError_t heap_cuda_malloc(T **block, std::size_t bytes) {
 #ifdef __CUDA_ARCH__
   *block = static_cast<T *>(heap_malloc(bytes));
-  return *block != nullptr || bytes == 0 ? cudaSuccess
-                                         : cudaErrorMemoryAllocation;
+  return *block != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
 #else
   return ::cudaMalloc(block, bytes);
 #endif
@@ -124,41 +146,34 @@ KERF_DETAIL_INLINE cudaError_t heap_cuda_free(void *block) {
 
 } // namespace kerf
 
-// Only a function that cannot throw has its result tested for null. A
-// constructor that throws, which only the host has, needs the matching delete.
+// Only a function that cannot throw has its result tested for null.
 #ifdef __CUDA_ARCH__
-#define KERF_DETAIL_NEW(brackets)                                              \
-  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
-                                                 std::align_val_t alignment,   \
-                                                 kerf::on_heap_t) noexcept {   \
-    return kerf::detail::heap::handle_of_file.allocate(                        \
-        bytes == 0 ? 1 : bytes, static_cast<std::size_t>(alignment));          \
-  }                                                                            \
-  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
-                                                 kerf::on_heap_t) noexcept {   \
-    return kerf::heap_malloc(bytes == 0 ? 1 : bytes);                          \
-  }
+#define KERF_DETAIL_THROWS noexcept
 #else
-#define KERF_DETAIL_NEW(brackets)                                              \
+#define KERF_DETAIL_THROWS
+#endif
+// A constructor that throws needs the matching delete.
+#define KERF_DETAIL_NEW(brackets, is_array)                                    \
   KERF_DETAIL_INLINE void *operator new brackets(                              \
-      std::size_t bytes, std::align_val_t alignment, kerf::on_heap_t) {        \
-    return ::operator new brackets(bytes, alignment);                          \
+      std::size_t bytes, kerf::on_heap_t) KERF_DETAIL_THROWS {                 \
+    return kerf::detail::heap::obtain<is_array>(bytes);                        \
   }                                                                            \
-  KERF_DETAIL_INLINE void *operator new brackets(std::size_t bytes,            \
-                                                 kerf::on_heap_t) {            \
-    return ::operator new brackets(bytes);                                     \
-  }                                                                            \
-  KERF_DETAIL_INLINE void operator delete brackets(                            \
-      void *block, std::align_val_t alignment, kerf::on_heap_t) noexcept {     \
-    ::operator delete brackets(block, alignment);                              \
+  KERF_DETAIL_INLINE void *operator new brackets(                              \
+      std::size_t bytes, std::align_val_t alignment, kerf::on_heap_t)          \
+      KERF_DETAIL_THROWS {                                                     \
+    return kerf::detail::heap::obtain<is_array>(bytes, alignment);             \
   }                                                                            \
   KERF_DETAIL_INLINE void operator delete brackets(void *block,                \
                                                    kerf::on_heap_t) noexcept { \
-    ::operator delete brackets(block);                                         \
+    kerf::detail::heap::give_back<is_array>(block);                            \
+  }                                                                            \
+  KERF_DETAIL_INLINE void operator delete brackets(                            \
+      void *block, std::align_val_t alignment, kerf::on_heap_t) noexcept {     \
+    kerf::detail::heap::give_back<is_array>(block, alignment);                 \
   }
-#endif
-KERF_DETAIL_NEW()
-KERF_DETAIL_NEW([])
+KERF_DETAIL_NEW(, false)
+KERF_DETAIL_NEW([], true)
 #undef KERF_DETAIL_NEW
+#undef KERF_DETAIL_THROWS
 
 #include "detail/restore_macros.hpp"

@@ -40,6 +40,7 @@ struct Slot {
   float *row;
 };
 __global__ void make(Slot *slots, int *sums);
+__global__ void drop(Slot *slots);
 void finish(Slot *slots, int *sums);
 
 //--- make.cu
@@ -53,6 +54,10 @@ __global__ void make(Slot *slots, int *sums) {
 }
 // FIXED: mine.shape = new (kerf::on_heap) Square(
 
+// Without -rdc, only this file can call the object's virtual methods.
+__global__ void drop(Slot *slots) { delete (slots[threadIdx.x].shape); }
+// FIXED: { kerf::heap_delete(slots[threadIdx.x].shape); }
+
 //--- finish.cu
 #include "shapes.h"
 
@@ -62,12 +67,13 @@ __global__ void make(Slot *slots, int *sums) {
 __global__ void clear(Slot *slots, int *sums) {
   Slot &mine = slots[threadIdx.x];
   atomicAdd(sums + 1, mine.numbers[threadIdx.x]);
-  delete (mine.shape);
   RELEASE(mine.numbers);
 }
-// FIXED: kerf::heap_delete(mine.shape);
 
-void finish(Slot *slots, int *sums) { clear<<<1, 128>>>(slots, sums); }
+void finish(Slot *slots, int *sums) {
+  drop<<<1, 128>>>(slots);
+  clear<<<1, 128>>>(slots, sums);
+}
 // FIXED-NOT: prepare_heap
 
 //--- main.cu

@@ -1,4 +1,4 @@
-// RUN: %check_kerf %s %t --checks=kerf-handwritten-scan -- -Werror=all-warnings
+// RUN: %check_kerf %s %t --checks=kerf-handwritten-scan --advice -- -Werror=all-warnings
 // The program prints a hash of each result, for a comparison on a GPU.
 #include <cstdio>
 

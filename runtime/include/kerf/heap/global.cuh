@@ -69,6 +69,11 @@ private:
   std::map<context_id, entry> heaps_;
 };
 
+// With -rdc, a file's constant that no linked kernel reads cannot be set.
+#if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__)
+static __device__ heap_handle<> handle_of_file;
+#else
 static __constant__ heap_handle<> handle_of_file;
+#endif
 
 } // namespace kerf::detail::heap
