@@ -1,6 +1,15 @@
 cmake_minimum_required(VERSION 3.25)
-project(kerf VERSION 0.1.0 LANGUAGES C CXX)
+project(kerf VERSION 0.1.0 LANGUAGES NONE)
 
+# A project that fetches kerf gets the runtime alone, which needs no LLVM.
+option(KERF_BUILD_TOOLS "Build the program and its plugins" ${PROJECT_IS_TOP_LEVEL})
+add_subdirectory(runtime)
+include(tools/cmake/KerfCheck.cmake)
+if(NOT KERF_BUILD_TOOLS)
+  return()
+endif()
+
+enable_language(C CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -21,8 +30,8 @@ include(tools/cmake/KerfLibrary.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(passes)
-add_subdirectory(runtime)
 add_subdirectory(tools)
+include(tools/cmake/KerfPackage.cmake)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,4 +1,5 @@
 add_subdirectory(Build)
+add_subdirectory(Config)
 add_subdirectory(Parse)
 add_subdirectory(Dialect)
 add_subdirectory(Model)

@@ -41,6 +41,19 @@ kerf_library(kerfChecks
   checks/WideLoopBound.cpp
   LINKS kerfBuild kerfRewrites)
 
+# The checks' pages become part of the program, which then needs no other file.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+set(cases "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  string(REGEX REPLACE "^kerf-" "" name ${name})
+  file(READ ${page} text)
+  string(APPEND cases "{\"kerf-${name}\", R\"page(${text})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT Pages.inc CONTENT "@cases@" @ONLY)
+target_include_directories(kerfChecks SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 kerf_library(kerfLayout CLANG_PCH
   rewrites/layout/Addresses.cpp
   rewrites/layout/Audit.cpp

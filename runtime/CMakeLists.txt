@@ -16,7 +16,7 @@ write_basic_package_version_file(kerfConfigVersion.cmake
 
 install(DIRECTORY include/kerf DESTINATION include)
 install(TARGETS kerfRuntime EXPORT kerfRuntime)
-install(EXPORT kerfRuntime NAMESPACE kerf:: FILE kerfConfig.cmake
+install(EXPORT kerfRuntime NAMESPACE kerf:: FILE kerfRuntime.cmake
   DESTINATION share/cmake/kerf)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kerfConfigVersion.cmake
+install(FILES kerfConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/kerfConfigVersion.cmake
   DESTINATION share/cmake/kerf)

@@ -36,8 +36,9 @@ config.environment.update(
 )
 
 config.available_features.add(platform.machine())
-if shutil.which("nvcc", path=config.environment["PATH"]):
-    config.available_features.add("nvcc")
+for program in "nvcc", "chromium", "pre-commit":
+    if shutil.which(program, path=config.environment["PATH"]):
+        config.available_features.add(program)
 if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
     config.available_features.add("fuzzer")
 
@@ -45,6 +46,7 @@ config.substitutions += [
     ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),
     ("%check_layout", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} layout"),
     ("%check_specialize", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} specialize"),
+    ("%doc_blocks", f"%python {shlex.quote(str(harness / 'doc_blocks.py'))}"),
     ("%plugin", str(binary / "lib" / "kerf" / "kerf-llvm.so")),
     ("%python", sys.executable),
     ("%kerf_source", str(source)),

@@ -53,6 +53,8 @@ struct CompileJob {
   std::string Obstacle;
   /// Such as "12.2.0" where GCC compiles the host code; else empty.
   std::string GccVersion;
+  /// The functions that launch the functor or kernel which they are given.
+  std::vector<std::string> LaunchWrappers;
   /// Only for a CUDA file.
   DeviceCompiler Device;
   bool IsCuda = false;
@@ -72,6 +74,8 @@ struct Build {
   std::optional<Optimization> CMakeDefaults;
   /// The options that name the whole of this build to kerf.
   std::vector<std::string> Arguments;
+  /// Nothing is known of the files that its jobs are linked with.
+  bool IsFragment = false;
 };
 
 } // namespace kerf

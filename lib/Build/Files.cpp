@@ -79,6 +79,44 @@ Expected<json::Value> parseJson(StringRef Text) {
                             : json::parse(json::fixUTF8(Text));
 }
 
+Expected<json::Object> readVersioned(StringRef Path, int Newest) {
+  Expected<std::string> Text = readText(Path);
+  if (!Text)
+    return Text.takeError();
+  Expected<json::Value> Whole = parseJson(*Text);
+  if (!Whole)
+    return createStringError(Path +
+                             " is not JSON: " + toString(Whole.takeError()));
+  json::Object *Fields = Whole->getAsObject();
+  const int64_t Version =
+      Fields ? Fields->getInteger("version").value_or(0) : 0;
+  if (Version < 1)
+    return createStringError(Path +
+                             " has no \"version\", so kerf did not write it");
+  if (Version > Newest)
+    return createStringError(Path + " has version " + Twine(Version) +
+                             ", which needs a newer kerf");
+  return std::move(*Fields);
+}
+
+Error writeFile(StringRef Path, function_ref<Error(raw_ostream &)> Print) {
+  const std::string Real = realPath(absolutePath(Path));
+  std::ignore = sys::fs::create_directories(sys::path::parent_path(Real));
+  if (Real != "/dev/null" && sys::fs::exists(Real) &&
+      !sys::fs::is_regular_file(Real))
+    return createStringError("cannot write " + Path + ": it is no plain file");
+  if (Error Failure = writeToOutput(Real, Print))
+    return createStringError("cannot write " + toString(std::move(Failure)));
+  return Error::success();
+}
+
+Error writeFile(StringRef Path, StringRef Text) {
+  return writeFile(Path, [&](raw_ostream &OS) {
+    OS << Text;
+    return Error::success();
+  });
+}
+
 std::vector<std::string> filesBelow(StringRef Folder) {
   std::vector<std::string> Files;
   std::error_code Failure;

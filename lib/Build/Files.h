@@ -29,6 +29,16 @@ llvm::Expected<std::string> readText(llvm::StringRef Path);
 /// Refuses deep nesting, on which LLVM's parser would overflow the stack.
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 
+/// The JSON object in a file of kerf's, unless its "version" is past \p Newest.
+llvm::Expected<llvm::json::Object> readVersioned(llvm::StringRef Path,
+                                                 int Newest);
+
+/// Writes the file whole or not at all, and makes its folder.
+llvm::Error
+writeFile(llvm::StringRef Path,
+          llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Print);
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
+
 /// The files below \p Folder in sorted order, hidden folders aside.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <deque>
 #include <map>
 
 using namespace llvm;
@@ -18,9 +19,11 @@ namespace {
 
 /// One source of one command.
 struct Entry {
+  const Command *Cmd = nullptr;
   const Invocation *Call = nullptr;
   Language Lang = Language::Cxx;
   CompileJob Job;
+  bool IsExcluded = false;
 };
 
 } // namespace
@@ -101,33 +104,41 @@ static std::vector<std::string> argumentsFor(const BuildOptions &Options,
   return Words;
 }
 
+static std::string productOf(const Command &Cmd, const Invocation &Call,
+                             const Source &File) {
+  return Call.Output.empty()
+             ? absolutePath(sys::path::stem(File.Path) + ".o", Cmd.Directory)
+             : Call.Output;
+}
+
+static Entry entryOf(const Command &Cmd, const Invocation &Call,
+                     const Source &File, std::vector<std::string> LinkTargets) {
+  const std::string Product = productOf(Cmd, Call, File);
+  return {
+      .Cmd = &Cmd,
+      .Call = &Call,
+      .Lang = File.Lang,
+      .Job = {.File = File.Path,
+              .Directory = Cmd.Directory,
+              .Command = Call.Arguments,
+              .LinkTargets = std::move(LinkTargets),
+              .CMakeTarget = cmakeTargetOf(Product),
+              .Speed = optimizationOf(Call),
+              .IsCuda = File.Lang == Language::Cuda,
+              .IsFromFindCuda = sys::path::filename(Product).starts_with(
+                  cmakeTargetOf(Product) + "_generated_"),
+              .RelocatableDeviceCode = Call.RelocatableDeviceCode,
+              .DeviceLinkTimeOptimization = Call.DeviceLinkTimeOptimization}};
+}
+
 static std::vector<Entry> listEntries(ArrayRef<Command> Commands,
                                       ArrayRef<Invocation> Calls) {
   LinkGraph Links(Calls);
   std::vector<Entry> Entries;
-  for (auto [Cmd, Call] : zip_equal(Commands, Calls)) {
-    for (const Source &File : sourcesOf(Cmd, Call)) {
-      std::string Product =
-          Call.Output.empty()
-              ? absolutePath(sys::path::stem(File.Path) + ".o", Cmd.Directory)
-              : Call.Output;
-      Entries.push_back(
-          {.Call = &Call,
-           .Lang = File.Lang,
-           .Job = {.File = File.Path,
-                   .Directory = Cmd.Directory,
-                   .Command = Call.Arguments,
-                   .LinkTargets = Links.targetsOf(Product),
-                   .CMakeTarget = cmakeTargetOf(Product),
-                   .Speed = optimizationOf(Call),
-                   .IsCuda = File.Lang == Language::Cuda,
-                   .IsFromFindCuda = sys::path::filename(Product).starts_with(
-                       cmakeTargetOf(Product) + "_generated_"),
-                   .RelocatableDeviceCode = Call.RelocatableDeviceCode,
-                   .DeviceLinkTimeOptimization =
-                       Call.DeviceLinkTimeOptimization}});
-    }
-  }
+  for (auto [Cmd, Call] : zip_equal(Commands, Calls))
+    for (const Source &File : sourcesOf(Cmd, Call))
+      Entries.push_back(entryOf(Cmd, Call, File,
+                                Links.targetsOf(productOf(Cmd, Call, File))));
   return Entries;
 }
 
@@ -155,18 +166,28 @@ static Expected<BitVector> selectEntries(const BuildOptions &Options,
   auto Excludes = parseGlobs(Options.Excludes, "--exclude");
   if (!Excludes)
     return Excludes.takeError();
+  // Of several, some may have no sources of their own.
+  if (!Options.Targets.empty() && none_of(Entries, [&](const Entry &Each) {
+        return is_contained(Options.Targets, Each.Job.CMakeTarget);
+      }))
+    return createStringError("--target: " + Origin +
+                             " has no CMake target named '" +
+                             Options.Targets.front() + "'");
   for (auto [I, Each] : enumerate(Entries))
-    if (Each.Lang == Language::Foreign)
+    if (Each.Lang == Language::Foreign ||
+        !(Options.Targets.empty() ||
+          is_contained(Options.Targets, Each.Job.CMakeTarget)))
       Selected.reset(I);
   if (Selected.none())
     return createStringError("nothing to analyse: no C, C++ or CUDA file of " +
                              Origin + " was chosen");
   for (auto [I, Each] : enumerate(Entries))
-    if (isExcluded(Each.Job.File, *Excludes, absolutePath(Options.Root)))
+    if (Each.IsExcluded ||
+        isExcluded(Each.Job.File, *Excludes, absolutePath(Options.Root)))
       Selected.reset(I);
   if (Selected.none())
-    return createStringError(
-        "nothing to analyse: --exclude matches every file; narrow its globs");
+    return createStringError("nothing to analyse: --exclude matches every "
+                             "file, or .kerf.yaml does; narrow the globs");
   return Selected;
 }
 
@@ -203,6 +224,35 @@ static std::vector<CompileJob> mergeDuplicates(std::vector<CompileJob> Jobs) {
   return Merged;
 }
 
+/// A source whose settings change its arguments gets a call of its own, in \p
+/// OwnCalls.
+static Error applySettings(const BuildOptions &Options,
+                           const Adjustments &Shared, Entry &Each,
+                           std::deque<Invocation> &OwnCalls) {
+  Expected<FileSettings> Own = Options.SettingsOf(Each.Job.File);
+  if (!Own)
+    return Own.takeError();
+  if (!Own->ExtraArguments.empty() || !Own->RemovedArguments.empty()) {
+    Adjustments Adjust{.Extra = Own->ExtraArguments,
+                       .Removed =
+                           cantFail(parseGlobs(Own->RemovedArguments, ""))};
+    append_range(Adjust.Extra, Shared.Extra);
+    append_range(Adjust.Removed, Shared.Removed);
+    const Invocation &Call =
+        OwnCalls.emplace_back(parseInvocation(*Each.Cmd, Adjust));
+    const auto Same =
+        std::ranges::find(Call.Sources, Each.Job.File, &Source::Path);
+    Each = entryOf(*Each.Cmd, Call,
+                   Same == Call.Sources.end()
+                       ? Source{.Path = Each.Job.File, .Lang = Each.Lang}
+                       : *Same,
+                   std::move(Each.Job.LinkTargets));
+  }
+  Each.IsExcluded = Own->IsExcluded;
+  Each.Job.LaunchWrappers = Own->LaunchWrappers;
+  return Error::success();
+}
+
 Expected<Build> loadBuild(const BuildOptions &Options, raw_ostream &Notes) {
   auto Removed = parseGlobs(Options.RemovedArguments, "--remove-arg");
   if (!Removed)
@@ -220,6 +270,11 @@ Expected<Build> loadBuild(const BuildOptions &Options, raw_ostream &Notes) {
   for (const Command &Cmd : List->Commands)
     Calls.push_back(parseInvocation(Cmd, Adjust));
   std::vector<Entry> Entries = listEntries(List->Commands, Calls);
+  std::deque<Invocation> OwnCalls;
+  if (Options.SettingsOf)
+    for (Entry &Each : Entries)
+      if (Error Failure = applySettings(Options, Adjust, Each, OwnCalls))
+        return Failure;
   Expected<BitVector> Selected = selectEntries(Options, Entries, List->Origin);
   if (!Selected)
     return Selected.takeError();

@@ -6,6 +6,7 @@
 
 #include "lib/Build/Build.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,14 @@ class raw_ostream;
 } // namespace llvm
 
 namespace kerf {
+
+/// The configuration's say in the commands of one source file.
+struct FileSettings {
+  std::vector<std::string> ExtraArguments;
+  std::vector<std::string> RemovedArguments;
+  std::vector<std::string> LaunchWrappers;
+  bool IsExcluded = false;
+};
 
 /// The command line's say in the build. Relative paths start from the current
 /// folder, and an empty string is an option that was not given.
@@ -38,6 +47,10 @@ struct BuildOptions {
   std::string Architecture;
   /// The project's root, absolute.
   std::string Root;
+  /// --target: the CMake targets to analyse; with none, all.
+  std::vector<std::string> Targets;
+  /// May be null.
+  std::function<llvm::Expected<FileSettings>(llvm::StringRef File)> SettingsOf;
 };
 
 /// Fails where the user has to act before any analysis makes sense. What is

@@ -1,3 +1,4 @@
 kerf_library(kerfDialect
   Alpaka.cpp Cuda.cpp Dialect.cpp Kokkos.cpp Spelling.cpp Standard.cpp Storage.cpp
+  Wrappers.cpp
   CLANG_PCH)

@@ -1,6 +1,7 @@
 #include "lib/Dialect/Dialect.h"
 #include "lib/Dialect/Namespaces.h"
 #include "lib/Dialect/Spelling.h"
+#include "lib/Dialect/Wrappers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -136,6 +137,8 @@ std::optional<Meaning> meaningOf(const Expr &E) {
     return askDialectsOf(
         *V, [&](const Dialect &D) { return D.Use ? D.Use(*V) : std::nullopt; });
   }
+  if (std::optional<Meaning> Launch = wrappedLaunch(E))
+    return Launch;
   const std::optional<LibraryCall> Call = asLibraryCall(E);
   if (!Call)
     return std::nullopt;

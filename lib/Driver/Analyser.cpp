@@ -1,9 +1,9 @@
 #include "lib/Driver/Analyser.h"
+#include "lib/Config/Names.h"
 #include "lib/Driver/Cache.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Progress.h"
 #include "lib/Driver/Runtime.h"
-#include "lib/Driver/Select.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -21,10 +21,10 @@ static StringSet<> realSources(const Build &TheBuild) {
 }
 
 Analyser::Analyser(const Build &TheBuild, const Project &Tree,
-                   AnalysisOptions Options, CheckRunner RunChecks, Spill Store,
-                   raw_ostream &Log)
+                   AnalysisOptions Options, const CheckSuite &Checks,
+                   Configuration &Config, Spill &Store, raw_ostream &Log)
     : TheBuild(TheBuild), Tree(Tree), Options(std::move(Options)),
-      RunChecks(RunChecks), Store(std::move(Store)), Log(Log) {}
+      Checks(Checks), Config(Config), Store(Store), Log(Log) {}
 
 Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
                       std::vector<ParsedJob> &Results) {
@@ -73,6 +73,32 @@ Expected<Analysis> Analyser::analyse(const Draft &Files) {
                 to_vector(seq(Count)));
 }
 
+Scope Analyser::scopeOf(const Analysis &Known) const {
+  return {Tree,         Known.Files,      realSources(TheBuild),
+          Config,       Options.Excludes, Options.WillRewrite,
+          Options.Named};
+}
+
+/// A check runs on the whole program if any of its files wants it.
+Expected<CheckRequest> Analyser::requestFor(const Program &Linked) {
+  CheckRequest Asked{.Named = namedBy(Config.overrides().Checks),
+                     .Switch = Options.Switch};
+  for (const SourceFile &File : Linked.files()) {
+    Expected<const Settings &> Own = Config.load(File.Path);
+    if (!Own)
+      return Own.takeError();
+    Asked.Enabled.insert_range(Own->Enabled.keys());
+  }
+  Asked.OptionAt = [this](StringRef Key,
+                          StringRef File) -> std::optional<unsigned> {
+    const OptionValues &Values = Config.at(File).Options;
+    if (const auto Set = Values.find(Key); Set != Values.end())
+      return Set->second;
+    return std::nullopt;
+  };
+  return Asked;
+}
+
 Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
                                     ArrayRef<unsigned> Jobs) {
   Analysis Result{.Jobs = Before.Jobs};
@@ -81,14 +107,19 @@ Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
   Expected<Program> Linked = link(TheBuild, Tree, Store, Result.Jobs);
   if (!Linked)
     return Linked.takeError();
-  for (const SourceFile &File : Linked->files())
-    Result.Files[File.Path] = {File.Hash, File.Jobs};
+  for (const SourceFile &File : Linked->files()) {
+    ParsedFile &Known = Result.Files[File.Path] = {File.Hash, File.Jobs};
+    for (const Span Branch : File.Unseen)
+      Known.Unseen.emplace_back(Branch.Begin, Branch.End);
+  }
 
-  Result.Selected = select(
-      RunChecks(*Linked, [&](StringRef Path) { return Files.textOf(Path); }),
-      {Tree, Result.Files, realSources(TheBuild), Options.Advice,
-       Options.Excludes, Options.WillRewrite},
-      Files);
+  Expected<CheckRequest> Asked = requestFor(*Linked);
+  if (!Asked)
+    return Asked.takeError();
+  Result.Selected =
+      select(Checks.Run(*Linked, *Asked,
+                        [&](StringRef Path) { return Files.textOf(Path); }),
+             scopeOf(Result), Files);
   return Result;
 }
 

@@ -7,6 +7,7 @@
 #include "lib/Build/Build.h"
 #include "lib/Driver/Analysis.h"
 #include "lib/Driver/Children.h"
+#include "lib/Driver/Select.h"
 #include "lib/Edit/Draft.h"
 #include "lib/Edit/Project.h"
 #include "lib/Edit/Replace.h"
@@ -16,12 +17,14 @@
 namespace kerf {
 
 /// The checks live above this library, so the tool hands them in.
-using CheckRunner =
-    llvm::function_ref<std::vector<Finding>(const Program &, TextSource)>;
+struct CheckSuite {
+  llvm::ArrayRef<Rule> Rules;
+  std::vector<Finding> (*Run)(const Program &, const CheckRequest &,
+                              TextSource);
+};
 
 struct AnalysisOptions {
   ChildLimits Limits;
-  bool Advice = false;
   std::vector<llvm::GlobPattern> Excludes;
   /// Empty for no cache.
   std::string CacheFolder;
@@ -29,27 +32,35 @@ struct AnalysisOptions {
   std::string Switch;
   /// Advice is kept where it has a fix onto the runtime.
   bool WillRewrite = false;
+  /// The real paths that PATH named.
+  std::vector<std::string> Named;
 };
 
 class Analyser {
 public:
   Analyser(const Build &TheBuild, const Project &Tree, AnalysisOptions Options,
-           CheckRunner RunChecks, Spill Store, llvm::raw_ostream &Log);
+           const CheckSuite &Checks, Configuration &Config, Spill &Store,
+           llvm::raw_ostream &Log);
 
+  /// Sets the entries of \p Results that \p Jobs names.
+  llvm::Error parse(llvm::ArrayRef<unsigned> Jobs, const Draft &Files,
+                    std::vector<ParsedJob> &Results);
   llvm::Expected<Analysis> analyse(const Draft &Files);
   /// \p Before, brought up to date with \p Files by parsing \p Jobs again.
   llvm::Expected<Analysis> update(const Analysis &Before, const Draft &Files,
                                   llvm::ArrayRef<unsigned> Jobs);
 
+  Scope scopeOf(const Analysis &Known) const;
+
 private:
-  llvm::Error parse(llvm::ArrayRef<unsigned> Jobs, const Draft &Files,
-                    std::vector<ParsedJob> &Results);
+  llvm::Expected<CheckRequest> requestFor(const Program &Linked);
 
   const Build &TheBuild;
   const Project &Tree;
   AnalysisOptions Options;
-  CheckRunner RunChecks;
-  Spill Store;
+  CheckSuite Checks;
+  Configuration &Config;
+  Spill &Store;
   llvm::raw_ostream &Log;
 };
 

@@ -25,6 +25,8 @@ struct ParsedFile {
   uint64_t Hash = 0;
   /// The jobs that read it.
   std::vector<unsigned> Jobs;
+  /// The offsets that begin and end each branch that no job took.
+  std::vector<std::pair<unsigned, unsigned>> Unseen;
 };
 
 /// The findings that the user is to see, and what became of the others.
@@ -33,6 +35,13 @@ struct Selection {
   std::vector<Finding> Findings;
   unsigned HiddenAdvice = 0;
   unsigned OutsideProject = 0;
+  unsigned ThirdParty = 0;
+  unsigned InBaseline = 0;
+  /// Neither caused nor touched by the changes that were asked about.
+  unsigned Unchanged = 0;
+  /// The check of each finding that a comment silenced, with each place at
+  /// which the comment may stand.
+  std::vector<std::pair<std::string, FileRange>> Silenced;
   /// NOLINTBEGIN and NOLINTEND comments that do not pair up, in words.
   std::vector<std::string> Complaints;
 };

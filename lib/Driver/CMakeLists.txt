@@ -1,10 +1,16 @@
 kerf_library(kerfDriver
   Analyser.cpp
+  Baseline.cpp
   Cache.cpp
+  ChangedSince.cpp
   Check.cpp
   Children.cpp
+  Database.cpp
   Evidence.cpp
+  Facts.cpp
   FixLoop.cpp
+  Git.cpp
+  Hosted.cpp
   LoadKernels.cpp
   Mirror.cpp
   NoLint.cpp
@@ -16,17 +22,21 @@ kerf_library(kerfDriver
   Runtime.cpp
   Select.cpp
   Spill.cpp
+  Subject.cpp
+  Suggest.cpp
   Tune.cpp
   Tuner.cpp
+  Unused.cpp
   Verdict.cpp
   Weigh.cpp
   CLANG_PCH
-  LINKS kerfBuild kerfModel kerfPtx kerfReport kerfTune ${KERF_CLANG_TIDY_LIBRARY})
+  LINKS kerfConfig kerfModel kerfPtx kerfReport kerfTune)
 
 # A cached summary is only good for the code that made it.
 set(lib ${PROJECT_SOURCE_DIR}/lib)
 file(GLOB summarizers CONFIGURE_DEPENDS
-  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* Cache.cpp ParsedJobs.cpp)
+  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* Cache.cpp Facts.cpp
+  ParsedJobs.cpp)
 list(FILTER summarizers EXCLUDE REGEX "/(Link|Program|Resolve)\\.[a-z]+$")
 add_custom_command(OUTPUT SummaryVersion.inc
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=SummaryVersion.inc "-DSOURCES=${summarizers}"

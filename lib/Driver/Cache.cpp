@@ -17,6 +17,8 @@ static constexpr StringLiteral SummaryVersion =
 
 constexpr uint64_t MostBytes = uint64_t(2) << 30;
 
+StringRef summaryVersion() { return SummaryVersion; }
+
 std::string Cache::defaultFolder() {
   if (std::optional<std::string> Chosen =
           sys::Process::GetEnv("KERF_CACHE_DIR"))
@@ -34,6 +36,7 @@ std::string Cache::pathOf(const CompileJob &Job) const {
                                Job.Directory,
                                Job.GccVersion,
                                Job.Obstacle};
+  append_range(Key, Job.LaunchWrappers);
   append_range(Key, Job.Command);
   append_range(Key, Job.ClangArguments);
   // Clang's driver reads these.

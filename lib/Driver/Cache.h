@@ -13,6 +13,9 @@
 
 namespace kerf {
 
+/// Differs between two builds of kerf whose summaries may differ.
+llvm::StringRef summaryVersion();
+
 class Cache {
 public:
   /// With an empty \p Folder, nothing is ever found or kept.

@@ -1,9 +1,14 @@
 #include "lib/Driver/Check.h"
+#include "lib/Build/Files.h"
 #include "lib/Build/Selection.h"
-#include "lib/Build/Shell.h"
+#include "lib/Config/Names.h"
+#include "lib/Driver/ChangedSince.h"
 #include "lib/Driver/Evidence.h"
+#include "lib/Driver/Facts.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Runtime.h"
+#include "lib/Driver/Suggest.h"
+#include "lib/Driver/Unused.h"
 #include "lib/Driver/Verdict.h"
 #include "lib/Driver/Weigh.h"
 #include "lib/Edit/Diff.h"
@@ -14,71 +19,199 @@ using namespace llvm;
 
 namespace kerf {
 
-static bool isIncomplete(const Analysis &Known, const CheckOptions &Options) {
+namespace {
+
+class CheckRun {
+public:
+  CheckRun(const CheckOptions &Options, Subject &Of, const CheckSuite &Checks,
+           Configuration &Config, std::vector<GlobPattern> Excludes,
+           raw_ostream &Log)
+      : Options(Options), Of(Of), Config(Config), Log(Log),
+        Engine(Of.TheBuild, Of.Tree,
+               {Options.Limits, std::move(Excludes), Options.CacheFolder,
+                Options.Switch,
+                Options.Fixes != FixLevel::None || !Options.FixesFile.empty(),
+                Of.Named},
+               Checks, Config, Of.Store, Log),
+        State{Of.Files} {}
+
+  Expected<ExitCode> emitFacts();
+  Expected<ExitCode> report(raw_ostream &Out);
+
+private:
+  Error readHistory();
+  Error analyse();
+  Error dropKnown();
+  Error weigh();
+  Error fix();
+  Error exportFixes();
+  Error saveBaseline();
+  Expected<Analysis> update(const Analysis &Before, const Draft &Files,
+                            ArrayRef<unsigned> Jobs);
+  void dropAdviceKeptForFixes(std::vector<Finding> &Findings);
+  bool isIncomplete() const;
+
+  const CheckOptions &Options;
+  Subject &Of;
+  Configuration &Config;
+  raw_ostream &Log;
+  Analyser Engine;
+  FixState State;
+  /// The baseline's entries; after the first analysis, the unmatched ones.
+  Baseline Entries;
+  std::optional<GitChanges> Changes;
+  /// The findings that are neither reported nor fixed.
+  Baseline Known;
+  std::optional<Weigher> Scales;
+  bool RaisedStandard = false;
+};
+
+} // namespace
+
+bool CheckRun::isIncomplete() const {
   return !Options.AllowUnparsed &&
-         any_of(Known.Jobs, [](const ParsedJob &Job) { return !Job.Summary; });
+         any_of(State.Known.Jobs,
+                [](const ParsedJob &Job) { return !Job.Summary; });
 }
 
-static Expected<FixState>
-analyseAndFix(Build &TheBuild, const Project &Tree, const CheckOptions &Options,
-              CheckRunner RunChecks, bool &RaisedStandard, raw_ostream &Log) {
-  auto Excludes = parseGlobs(Options.Build.Excludes, "--exclude");
-  if (!Excludes)
-    return Excludes.takeError();
-  Expected<Spill> Store = Spill::create();
-  if (!Store)
-    return Store.takeError();
-  Analyser Engine(TheBuild, Tree,
-                  {Options.Limits, Options.Advice, *Excludes,
-                   Options.CacheFolder, Options.Switch,
-                   Options.Fixes != FixLevel::None},
-                  RunChecks, std::move(*Store), Log);
-  FixState State;
-  if (Error Failure = Engine.analyse(State.Files).moveInto(State.Known))
-    return Failure;
-  std::optional<Weigher> Scales;
-  if (Options.Evidence) {
-    Expected<CudaTools> Tools = findCudaTools(Options.Build.CudaPath);
-    if (!Tools)
-      return Tools.takeError();
-    Scales.emplace(State.Known.Selected.Findings,
-                   gatherEvidence({TheBuild, Tree, State.Files, State.Known,
-                                   *Tools, Options.Limits.Parallel},
-                                  Log),
-                   Options.Advice);
-    Scales->weigh(State.Known.Selected, State.Files);
+/// Comes first, so that a mistake in these options costs no analysis.
+Error CheckRun::readHistory() {
+  if (!Options.ChangedSince.empty()) {
+    Expected<GitChanges> Listed =
+        GitChanges::since(Options.ChangedSince, Of.Tree);
+    if (!Listed)
+      return Listed.takeError();
+    Changes.emplace(std::move(*Listed));
   }
-  if (isIncomplete(State.Known, Options))
-    return State;
-  return applyFixes(
-      std::move(State), Options.Fixes,
-      [&](const Analysis &Before, const Draft &Files, ArrayRef<unsigned> Jobs) {
-        for (const unsigned Job : Jobs)
-          RaisedStandard |=
-              Options.MayBringRuntime && raiseStandard(TheBuild.Jobs[Job]);
-        Expected<Analysis> Known = Engine.update(Before, Files, Jobs);
-        if (Known && Scales)
-          Scales->weigh(Known->Selected, Files);
-        return Known;
+  if (!Options.BaselineFile.empty())
+    return readBaseline(Options.BaselineFile).moveInto(Entries);
+  if (uint64_t Size = 0;
+      !sys::fs::file_size(Options.NewBaselineFile, Size) && Size != 0)
+    if (Error Failure = readBaseline(Options.NewBaselineFile).moveInto(Entries))
+      return createStringError("--write-baseline only replaces a baseline: " +
+                               toString(std::move(Failure)));
+  return Error::success();
+}
+
+Error CheckRun::analyse() {
+  return (Of.Jobs.empty()
+              ? Engine.analyse(State.Files)
+              : Engine.update({.Jobs = std::move(Of.Jobs)}, State.Files, {}))
+      .moveInto(State.Known);
+}
+
+Error CheckRun::dropKnown() {
+  Selection &Selected = State.Known.Selected;
+  if (!Options.BaselineFile.empty()) {
+    Pairing Paired = dropAccepted(Selected.Findings, Entries, Of.Tree);
+    Known = std::move(Paired.Accepted);
+    Entries = std::move(Paired.Unused);
+    Selected.InBaseline = Known.size();
+  }
+  if (!Changes)
+    return Error::success();
+  Expected<Baseline> Old =
+      dropUnchanged(State, *Changes, Engine, Of.TheBuild, Of.Tree);
+  if (!Old)
+    return Old.takeError();
+  Selected.Unchanged = Old->size();
+  append_range(Known, *Old);
+  return Error::success();
+}
+
+Error CheckRun::weigh() {
+  if (!Options.Evidence)
+    return Error::success();
+  Expected<CudaTools> Tools = findCudaTools(Options.Build.CudaPath);
+  if (!Tools)
+    return Tools.takeError();
+  Scales.emplace(State.Known.Selected.Findings,
+                 gatherEvidence({Of.TheBuild, Of.Tree, State.Files, State.Known,
+                                 *Tools, Options.Limits.Parallel},
+                                Log),
+                 Options.Advice);
+  Scales->weigh(State.Known.Selected, State.Files);
+  return Error::success();
+}
+
+Expected<Analysis> CheckRun::update(const Analysis &Before, const Draft &Files,
+                                    ArrayRef<unsigned> Jobs) {
+  if (!namedBy(Options.Checks).empty())
+    for (const unsigned Job : Jobs)
+      RaisedStandard |= raiseStandard(Of.TheBuild.Jobs[Job]);
+  Expected<Analysis> After = Engine.update(Before, Files, Jobs);
+  if (!After)
+    return After;
+  dropAccepted(After->Selected.Findings, Known, Of.Tree);
+  After->Selected.InBaseline = Before.Selected.InBaseline;
+  After->Selected.Unchanged = Before.Selected.Unchanged;
+  if (Scales)
+    Scales->weigh(After->Selected, Files);
+  return After;
+}
+
+Error CheckRun::fix() {
+  if (isIncomplete())
+    return Error::success();
+  if (Error Failure = applyFixes(std::move(State), Options.Fixes,
+                                 std::bind_front(&CheckRun::update, this))
+                          .moveInto(State))
+    return Failure;
+  if (Options.Format != OutputFormat::Patch)
+    if (Error Failure = writeDraft(State.Files, Of.Tree))
+      return createStringError("no file was changed: " +
+                               toString(std::move(Failure)));
+  return Error::success();
+}
+
+void CheckRun::dropAdviceKeptForFixes(std::vector<Finding> &Findings) {
+  State.Known.Selected.HiddenAdvice +=
+      std::erase_if(Findings, [&](const Finding &Found) {
+        return Found.Severity == Level::Advice && Found.Measured.empty() &&
+               !Config.showsAdvice(Found.Check, Found.Where.File);
       });
 }
 
-/// Makes each command that a finding suggests one that can be pasted.
-static void completeCommands(std::vector<Finding> &Findings,
-                             const Build &TheBuild,
-                             const CheckOptions &Options) {
-  for (Finding &Found : Findings) {
-    if (Found.Command.empty())
-      continue;
-    if (!Options.Build.Root.empty())
-      Found.Command.push_back("--root=" + Options.Build.Root);
-    if (Options.AllowUnparsed)
-      Found.Command.emplace_back("--allow-unparsed");
-    Found.Notes.back().Message += ": kerf";
-    for (const std::string &Word :
-         concat<const std::string>(Found.Command, TheBuild.Arguments))
-      Found.Notes.back().Message += " " + quoteForShell(Word);
+Error CheckRun::exportFixes() {
+  if (Options.FixesFile.empty())
+    return Error::success();
+  Report Offered{State.Files};
+  if (!isIncomplete())
+    if (Error Failure = offerFixes(State, Options.Exported,
+                                   std::bind_front(&CheckRun::update, this))
+                            .moveInto(Offered.Findings))
+      return Failure;
+  completeCommands(Offered.Findings, Of.TheBuild, Options);
+  return writeFile(Options.FixesFile, [&](raw_ostream &OS) {
+    printTidyFixes(OS, Offered, Of.Tree);
+    return Error::success();
+  });
+}
+
+/// Entries for files and checks that this run left out stay.
+Error CheckRun::saveBaseline() {
+  if (Options.NewBaselineFile.empty())
+    return Error::success();
+  if (isIncomplete()) {
+    say(Log,
+        "note: the baseline was not written, since the analysis is incomplete");
+    return Error::success();
   }
+  Selection &Selected = State.Known.Selected;
+  dropAdviceKeptForFixes(Selected.Findings);
+  std::vector<Finding> Current = Selected.Findings;
+  Baseline All = dropAccepted(Current, Entries, Of.Tree).Unused;
+  const Scope Wanted = Engine.scopeOf(State.Known);
+  std::erase_if(
+      All, [&](const Identity &Entry) { return wasLookedFor(Entry, Wanted); });
+  for (const Finding &Found : Selected.Findings)
+    All.push_back(Found.Id);
+  if (Error Failure = writeBaseline(Options.NewBaselineFile, All))
+    return Failure;
+  say(Log, Options.NewBaselineFile + " now accepts " +
+               counted(All.size(), "finding"));
+  Selected.InBaseline = std::exchange(Selected.Findings, {}).size();
+  return Error::success();
 }
 
 static void printReport(const Report &Result, const Project &Tree,
@@ -89,55 +222,124 @@ static void printReport(const Report &Result, const Project &Tree,
     return printText(Out, Result, Tree);
   case OutputFormat::Json:
     return printJson(Out, Result, Tree);
+  case OutputFormat::Sarif:
+    return printSarif(Out, Result, Tree);
+  case OutputFormat::CodeQuality:
+    return printCodeQuality(Out, Result, Tree);
+  case OutputFormat::Html:
+    return printHtml(Out, Result, Tree);
   case OutputFormat::Patch:
     printText(Log, Result, Tree);
     return printPatch(Out, Result.Files, Tree);
   }
 }
 
-Expected<ExitCode> runCheck(const CheckOptions &Options, CheckRunner RunChecks,
-                            raw_ostream &Out, raw_ostream &Log) {
-  Expected<Project> Tree = findProject(Options.Build.Root);
-  if (!Tree)
-    return Tree.takeError();
-  BuildOptions Rooted = Options.Build;
-  Rooted.Root = Tree->Root;
-  Expected<Build> TheBuild = loadBuild(Rooted, Log);
-  if (!TheBuild)
-    return TheBuild.takeError();
+Expected<ExitCode> CheckRun::report(raw_ostream &Out) {
+  for (const auto Step :
+       {&CheckRun::readHistory, &CheckRun::analyse, &CheckRun::dropKnown,
+        &CheckRun::weigh, &CheckRun::fix, &CheckRun::exportFixes,
+        &CheckRun::saveBaseline})
+    if (Error Failure = (this->*Step)())
+      return Failure;
 
-  offerRuntime(*TheBuild, Options.IncludeFolder);
-  bool RaisedStandard = false;
-  Expected<FixState> State =
-      analyseAndFix(*TheBuild, *Tree, Options, RunChecks, RaisedStandard, Log);
-  if (!State)
-    return State.takeError();
-  if (Options.Format != OutputFormat::Patch)
-    if (Error Failure = writeDraft(State->Files))
-      return createStringError("no file was changed: " +
-                               toString(std::move(Failure)));
-
-  Selection &Selected = State->Known.Selected;
-  // Some advice was only kept for its fix.
-  if (!Options.Advice)
-    Selected.HiddenAdvice +=
-        std::erase_if(Selected.Findings, [](const Finding &Found) {
-          return Found.Severity == Level::Advice && Found.Measured.empty();
-        });
-  completeCommands(Selected.Findings, *TheBuild, Options);
-  Report Result{State->Files, Selected.Findings, State->Fixed};
-  addCoverage(Result, *TheBuild, State->Known.Jobs);
-  printReport(Result, *Tree, Options.Format, Out, Log);
+  Selection &Selected = State.Known.Selected;
+  dropAdviceKeptForFixes(Selected.Findings);
+  completeCommands(Selected.Findings, Of.TheBuild, Options);
+  std::vector<Rule> Rules = Config.rules();
+  if (Options.ReportUnused && !isIncomplete()) {
+    append_range(Rules, rulesForUnused());
+    append_range(Selected.Findings,
+                 findUnused(Selected, Entries,
+                            realPath(absolutePath(Options.BaselineFile)),
+                            Engine.scopeOf(State.Known), State.Files));
+  }
+  Report Result{.Files = State.Files,
+                .Findings = Selected.Findings,
+                .Fixed = State.Fixed,
+                .Rules = Rules};
+  addCoverage(Result, Of.TheBuild, State.Known.Jobs);
+  printReport(Result, Of.Tree, Options.Format, Out, Log);
   Out.flush();
-  printVerdict(Log, Result, Selected, *Tree, Options);
+  printVerdict(Log, Result, Selected, Of.Tree, Options);
   if (std::ranges::any_of(Result.Fixed, &AppliedFix::NeedsRuntime))
     printNeeds(Log, Options.IncludeFolder, RaisedStandard);
 
-  if (isIncomplete(State->Known, Options))
+  if (isIncomplete())
     return ExitCode::Incomplete;
-  return std::ranges::count(Result.Findings, Level::Warning, &Finding::Severity)
+  return !Options.ExitZero &&
+                 std::ranges::count(Result.Findings, Level::Warning,
+                                    &Finding::Severity)
              ? ExitCode::WarningsRemain
              : ExitCode::Clean;
+}
+
+Expected<ExitCode> CheckRun::emitFacts() {
+  const std::vector<unsigned> Jobs = jobsOf(Options.Part, Of.TheBuild);
+  Of.Jobs.resize(Of.TheBuild.Jobs.size());
+  if (Error Failure = Engine.parse(Jobs, Of.Files, Of.Jobs))
+    return Failure;
+  if (Error Failure = writeFacts(Of, Options))
+    return Failure;
+
+  Build Own;
+  for (const unsigned Job : Jobs) {
+    Own.Jobs.push_back(Of.TheBuild.Jobs[Job]);
+    State.Known.Jobs.push_back(Of.Jobs[Job]);
+  }
+  Report Result;
+  addCoverage(Result, Own, State.Known.Jobs);
+  printUnparsed(Log, Result.Unparsed, Of.Tree, Options.AllowUnparsed,
+                /*WouldChange=*/false);
+  say(Log, formatv("shard {0}/{1}: the facts of {2} are in {3}",
+                   Options.Part.Index, Options.Part.Count,
+                   counted(Result.Analysed, "file"), Options.FactsFolder));
+  return isIncomplete() ? ExitCode::Incomplete : ExitCode::Clean;
+}
+
+static Expected<ExitCode> run(Subject &Of, const CheckOptions &Options,
+                              const CheckSuite &Checks, raw_ostream &Out,
+                              raw_ostream &Log) {
+  auto Excludes = parseGlobs(Options.Build.Excludes, "--exclude");
+  if (!Excludes)
+    return Excludes.takeError();
+  if (Error Failure = undoKilledRun(Of.Tree, Log))
+    return Failure;
+  Configuration Config(Checks.Rules,
+                       {Options.ConfigFile, Options.Checks,
+                        pickedBy(Options.Advice ? "*" : "", Checks.Rules)},
+                       Of.Tree.Root);
+  if (Of.Jobs.empty()) {
+    if (Error Failure = Of.load(Options.Build, Config, Log))
+      return Failure;
+    offerRuntime(Of.TheBuild, Options.IncludeFolder);
+  }
+  CheckRun Run(Options, Of, Checks, Config, std::move(*Excludes), Log);
+  return Options.FactsFolder.empty() ? Run.report(Out) : Run.emitFacts();
+}
+
+Expected<ExitCode> runCheck(const CheckOptions &Options,
+                            const CheckSuite &Checks, raw_ostream &Out,
+                            raw_ostream &Log) {
+  Expected<Subject> Of = Subject::at(Options.Build.Root);
+  if (!Of)
+    return Of.takeError();
+  return run(*Of, Options, Checks, Out, Log);
+}
+
+Expected<ExitCode> runMerge(ArrayRef<std::string> Folders, CheckOptions Options,
+                            const CheckSuite &Checks, raw_ostream &Out,
+                            raw_ostream &Log) {
+  Expected<Subject> Of = readFacts(Folders, Options);
+  if (!Of)
+    return Of.takeError();
+  if (!Of->MovedFrom.empty() &&
+      (Options.Fixes != FixLevel::None || Options.Evidence ||
+       !Options.ChangedSince.empty() || !Options.FixesFile.empty()))
+    return createStringError(
+        "fixes, --evidence and --changed-since compile again, so they need the "
+        "checkout where the shards had it: " +
+        Of->MovedFrom);
+  return run(*Of, Options, Checks, Out, Log);
 }
 
 } // namespace kerf

@@ -1,4 +1,4 @@
-// `kerf check`, from the build to the exit code.
+// `kerf check` and `kerf merge`, from the build to the exit code.
 
 #ifndef KERF_LIB_DRIVER_CHECK_H
 #define KERF_LIB_DRIVER_CHECK_H
@@ -12,12 +12,21 @@
 
 namespace kerf {
 
-enum class OutputFormat { Text, Json, Patch };
+enum class OutputFormat { Text, Json, Sarif, CodeQuality, Html, Patch };
+
+struct Shard {
+  /// From 1.
+  unsigned Index = 1;
+  unsigned Count = 1;
+};
 
 struct CheckOptions {
   /// Its Root may be empty or relative, as the command line has it.
   BuildOptions Build;
   ChildLimits Limits;
+  std::string ConfigFile;
+  /// Globs, which go on from those of the configuration or replace them.
+  std::string Checks;
   bool Advice = false;
   bool Evidence = false;
   FixLevel Fixes = FixLevel::None;
@@ -28,15 +37,34 @@ struct CheckOptions {
   std::string CacheFolder;
   /// Where the runtime's headers are.
   std::string IncludeFolder;
-  bool MayBringRuntime = false;
   /// A macro with and without which a fix must parse; may be empty.
   std::string Switch;
+
+  // Each of these is empty unless it was asked for.
+  std::string BaselineFile;
+  std::string NewBaselineFile;
+  std::string ChangedSince;
+  std::string FixesFile;
+  /// Where the shard Part goes, in place of any report.
+  std::string FactsFolder;
+
+  Shard Part;
+  FixLevel Exported = FixLevel::Safe;
+  bool ReportUnused = false;
+  bool ExitZero = false;
 };
 
 /// The report goes to \p Out, and progress and the summary to \p Log. An error
 /// means that no file was changed.
 llvm::Expected<ExitCode> runCheck(const CheckOptions &Options,
-                                  CheckRunner RunChecks, llvm::raw_ostream &Out,
+                                  const CheckSuite &Checks,
+                                  llvm::raw_ostream &Out,
+                                  llvm::raw_ostream &Log);
+/// The same, from the shards in \p Folders.
+llvm::Expected<ExitCode> runMerge(llvm::ArrayRef<std::string> Folders,
+                                  CheckOptions Options,
+                                  const CheckSuite &Checks,
+                                  llvm::raw_ostream &Out,
                                   llvm::raw_ostream &Log);
 
 } // namespace kerf

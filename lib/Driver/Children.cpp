@@ -98,6 +98,9 @@ static Error systemError(StringRef Action) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit NoCoreFile{0, 0};
   setrlimit(RLIMIT_CORE, &NoCoreFile);
+  // In a plugin, the compiler's handlers would take the crash for their own.
+  for (const int Signal : {SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP})
+    std::signal(Signal, SIG_DFL);
   // Standard output belongs to the report.
   dup2(STDERR_FILENO, STDOUT_FILENO);
 

@@ -76,6 +76,7 @@ public:
       : Now(std::move(Start)), Wanted(Wanted), Update(Update) {}
 
   Expected<FixState> run() &&;
+  Expected<std::vector<Finding>> offer() &&;
 
 private:
   Batch nextBatch() const;
@@ -226,6 +227,46 @@ Expected<FixState> FixLoop::run() && {
     Done.Where = Now.Files.placeOf(Done.Where);
   std::ranges::stable_sort(Now.Fixed, {}, &AppliedFix::Where);
   return std::move(Now);
+}
+
+Expected<std::vector<Finding>> FixLoop::offer() && {
+  const Draft Files = Now.Files;
+  std::vector<Finding> All = Now.Known.Selected.Findings;
+  std::set<size_t> Verified;
+  while (Now.Fixed.empty()) {
+    const Batch Fixes = nextBatch();
+    Verified.clear();
+    for (const Finding *Member : Fixes.members())
+      Verified.insert(Member - Now.Known.Selected.Findings.data());
+    if (Verified.empty())
+      break;
+    if (Error Failure = attempt(Fixes))
+      return Failure;
+  }
+
+  Now.Files = Files;
+  std::set<Edit> Given;
+  for (auto [Index, Found] : enumerate(All)) {
+    if (!Found.Remedy)
+      continue;
+    if (Verified.contains(Index))
+      std::erase_if(Found.Remedy->Edits, [&](const Edit &Change) {
+        return !Given.insert(Change).second;
+      });
+    else if (const Refusal *Why = refusalOf(Found))
+      refuseFix(Found, Found.Where, Why->Reason);
+    else if (Found.Remedy->isSafe() || Wanted == FixLevel::Unsafe)
+      refuseFix(Found, Found.Where,
+                "it must be proved again after the other fixes");
+    else
+      refuseFix(Found, Found.Where, "it needs --unsafe-fixes");
+  }
+  return All;
+}
+
+Expected<std::vector<Finding>> offerFixes(const FixState &Start,
+                                          FixLevel Wanted, Reanalyse Update) {
+  return FixLoop({Start.Files, Start.Known}, Wanted, Update).offer();
 }
 
 Expected<FixState> applyFixes(FixState Start, FixLevel Wanted,

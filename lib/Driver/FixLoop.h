@@ -32,6 +32,12 @@ using Reanalyse = llvm::function_ref<llvm::Expected<Analysis>(
 llvm::Expected<FixState> applyFixes(FixState Start, FixLevel Wanted,
                                     Reanalyse Update);
 
+/// For tools that apply fixes by themselves, all at once: the findings of \p
+/// Start, of which only those of the first round keep their fixes. An edit that
+/// several share is left to the first.
+llvm::Expected<std::vector<Finding>>
+offerFixes(const FixState &Start, FixLevel Wanted, Reanalyse Update);
+
 } // namespace kerf
 
 #endif // KERF_LIB_DRIVER_FIXLOOP_H

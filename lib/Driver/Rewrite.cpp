@@ -215,7 +215,7 @@ Expected<ExitCode> Rewriter::run() {
 
   if (Options.Diff)
     printPatch(Out, Changed, Tree);
-  else if (Error Failure = writeDraft(Changed))
+  else if (Error Failure = writeDraft(Changed, Tree))
     return createStringError("no file was changed: " +
                              toString(std::move(Failure)));
   printRemarks(*Plan, Plan->Notes);
@@ -232,6 +232,8 @@ Expected<ExitCode> runRewrite(const RewriteOptions &Options, Rewrite &Pass,
   Expected<Project> Tree = findProject(Options.Build.Root);
   if (!Tree)
     return Tree.takeError();
+  if (Error Failure = undoKilledRun(*Tree, Log))
+    return Failure;
   BuildOptions Rooted = Options.Build;
   Rooted.Root = Tree->Root;
   Expected<Build> TheBuild = loadBuild(Rooted, Log);

@@ -1,6 +1,8 @@
 #include "lib/Driver/Select.h"
+#include "lib/Build/Files.h"
 #include "lib/Build/Selection.h"
 #include "lib/Driver/NoLint.h"
+#include "lib/Report/Identify.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 #include <tuple>
@@ -8,6 +10,20 @@
 using namespace llvm;
 
 namespace kerf {
+
+bool Scope::excludes(StringRef File) const {
+  return isExcluded(File, Excludes, Tree.Root) ||
+         Config.at(File).excludes(File);
+}
+
+bool Scope::isThirdParty(StringRef File) const {
+  const Settings &Own = Config.at(File);
+  return Own.isThirdParty(File, Tree.Root) &&
+         none_of(Named, [&](const std::string &Path) {
+           return isWithin(File, Path) &&
+                  Own.isThirdParty(Path + "/-", Tree.Root);
+         });
+}
 
 void refuseFix(Finding &Found, const FileRange &Where, StringRef Reason) {
   Found.Notes.push_back(
@@ -76,8 +92,11 @@ static void keepFixInProject(Finding &Found, const Scope &Wanted,
     if (!Wanted.Tree.contains(Path))
       return refuseFix(Found, Change.Range,
                        "this file is outside the project, which --root sets");
-    if (isExcluded(Path, Wanted.Excludes, Wanted.Tree.Root))
-      return refuseFix(Found, Change.Range, "--exclude matches this file");
+    if (Wanted.excludes(Path))
+      return refuseFix(Found, Change.Range,
+                       "--exclude matches this file, or .kerf.yaml does");
+    if (Wanted.isThirdParty(Path))
+      return refuseFix(Found, Change.Range, "this file is a third party's");
     if (!inProject(Path, Wanted) && Files.exists(Path))
       return refuseFix(Found, Change.Range, "this file is a system header");
   }
@@ -88,18 +107,29 @@ Selection select(std::vector<Finding> All, const Scope &Wanted,
   Selection Result;
   NoLint Comments(Files, Wanted.Tree);
   for (Finding &Found : sortedAndUnique(std::move(All))) {
-    if (isExcluded(Found.Where.File, Wanted.Excludes, Wanted.Tree.Root))
+    const std::string &File = Found.Where.File;
+    if (Wanted.excludes(File) ||
+        !Wanted.Config.at(File).Enabled.contains(Found.Check))
       continue;
     const bool Hidden =
-        Found.Severity == Level::Advice && !Wanted.Advice &&
+        Found.Severity == Level::Advice &&
+        !Wanted.Config.showsAdvice(Found.Check, File) &&
         !(Wanted.WillRewrite && Found.Remedy && Found.Remedy->NeedsRuntime);
     if (!concernsUser(Found, Wanted)) {
-      if (!Hidden && Wanted.NonSystemFiles.contains(Found.Where.File))
+      if (!Hidden && Wanted.NonSystemFiles.contains(File))
         ++Result.OutsideProject;
       continue;
     }
-    if (Comments.silences(Found))
+    if (Wanted.isThirdParty(File)) {
+      Result.ThirdParty += !Hidden;
       continue;
+    }
+    if (Comments.silences(Found)) {
+      Result.Silenced.emplace_back(Found.Check, Found.Where);
+      for (const FileRange &Where : Found.AlsoSilencedAt)
+        Result.Silenced.emplace_back(Found.Check, Where);
+      continue;
+    }
     if (Hidden) {
       ++Result.HiddenAdvice;
       continue;
@@ -107,6 +137,7 @@ Selection select(std::vector<Finding> All, const Scope &Wanted,
     keepFixInProject(Found, Wanted, Files);
     Result.Findings.push_back(std::move(Found));
   }
+  identify(Result.Findings, Files, Wanted.Tree);
   Result.Complaints = Comments.complaints();
   return Result;
 }

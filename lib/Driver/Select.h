@@ -4,6 +4,7 @@
 #ifndef KERF_LIB_DRIVER_SELECT_H
 #define KERF_LIB_DRIVER_SELECT_H
 
+#include "lib/Config/Configuration.h"
 #include "lib/Driver/Analysis.h"
 #include "lib/Edit/Draft.h"
 #include "lib/Edit/Project.h"
@@ -18,11 +19,16 @@ struct Scope {
   const llvm::StringMap<ParsedFile> &NonSystemFiles;
   /// The jobs' own source files, which count wherever they lie.
   llvm::StringSet<> Sources;
-  bool Advice = false;
+  Configuration &Config;
   /// Files that are neither reported on nor edited.
   llvm::ArrayRef<llvm::GlobPattern> Excludes;
   /// Advice is kept where it has a fix onto the runtime.
   bool WillRewrite = false;
+  /// What PATH named. A third party's code counts if it was asked for.
+  llvm::ArrayRef<std::string> Named;
+
+  bool excludes(llvm::StringRef File) const;
+  bool isThirdParty(llvm::StringRef File) const;
 };
 
 Selection select(std::vector<Finding> All, const Scope &Wanted,

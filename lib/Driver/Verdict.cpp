@@ -53,7 +53,8 @@ void printUnparsed(raw_ostream &OS, ArrayRef<UnparsedFile> Unparsed,
     say(OS, "note: no file was changed, since the analysis is incomplete");
 }
 
-static std::string totals(const Report &Result, const CheckOptions &Options) {
+static std::string totals(const Report &Result, const Selection &Selected,
+                          const CheckOptions &Options) {
   const size_t Warnings =
       std::ranges::count(Result.Findings, Level::Warning, &Finding::Severity);
   std::string Line = counted(Warnings, "warning");
@@ -65,6 +66,10 @@ static std::string totals(const Report &Result, const CheckOptions &Options) {
                                                          : "fixed",
                    counted(Result.Fixed.size(), "finding"),
                    counted(Result.Files.changedFiles().size(), "file"), Line);
+  if (Selected.InBaseline != 0)
+    Line += "; " + utostr(Selected.InBaseline) + " in the baseline";
+  if (Selected.Unchanged != 0)
+    Line += "; " + utostr(Selected.Unchanged) + " older than the changes";
   Line += "; " + counted(Result.Analysed, "file") + " analysed";
   if (!Result.Unparsed.empty())
     Line += ", " + utostr(Result.Unparsed.size()) + " not";
@@ -99,9 +104,13 @@ void printVerdict(raw_ostream &OS, const Report &Result,
   if (Selected.OutsideProject != 0)
     say(OS, "note: left out " + counted(Selected.OutsideProject, "finding") +
                 " outside " + Tree.Root + "; --root sets the project's folder");
+  if (Selected.ThirdParty != 0)
+    say(OS, "note: left out " + counted(Selected.ThirdParty, "finding") +
+                " in third-party folders; 'third-party: []' in .kerf.yaml "
+                "shows them");
   printUnparsed(OS, Result.Unparsed, Tree, Options.AllowUnparsed,
                 Options.Fixes != FixLevel::None);
-  say(OS, totals(Result, Options));
+  say(OS, totals(Result, Selected, Options));
   if (Result.Unparsed.empty() || Options.AllowUnparsed)
     printNextSteps(OS, Selected);
 }

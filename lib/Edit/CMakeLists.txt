@@ -2,6 +2,8 @@ kerf_library(kerfEdit
   Diff.cpp
   Draft.cpp
   Format.cpp
+  Journal.cpp
   Project.cpp
   Replace.cpp
-  Write.cpp)
+  Write.cpp
+  LINKS kerfBuild)

@@ -53,6 +53,17 @@ Expected<Draft> Draft::with(ArrayRef<Edit> Edits) const {
   return Next;
 }
 
+void Draft::replace(const std::string &Path, std::string Text) {
+  const std::optional<StringRef> Before = onDisk(Path);
+  const Replacements Whole(
+      Replacement(Path, 0, Before.value_or("").size(), Text));
+  Changed[Path] = {Before, std::move(Text), Whole};
+}
+
+void Draft::supply(StringRef Path, StringRef Text) {
+  (*Disk)[Path] = MemoryBuffer::getMemBufferCopy(Text, Path);
+}
+
 /// The original bytes that the changed text at \p Offset stands for.
 static std::pair<unsigned, unsigned> traceBack(const Replacements &Changes,
                                                unsigned Offset) {

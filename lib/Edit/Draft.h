@@ -39,6 +39,11 @@ public:
   /// This draft with all of \p Edits applied and formatted.
   llvm::Expected<Draft> with(llvm::ArrayRef<Edit> Edits) const;
 
+  /// Gives the file another text, which need not come from edits.
+  void replace(const std::string &Path, std::string Text);
+  /// Stands in for a file that the disk lacks.
+  void supply(llvm::StringRef Path, llvm::StringRef Text);
+
   /// Where \p Range stands in the file on disk, widened over whatever replaced
   /// text it touches. Ranges of different drafts are compared this way.
   FileRange originOf(const FileRange &Range) const;

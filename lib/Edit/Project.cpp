@@ -31,7 +31,17 @@ static StringRef enclosingWorkTree(StringRef Start) {
        Folder = sys::path::parent_path(Folder))
     if (sys::fs::exists(Folder + "/.git"))
       return Folder;
-  return Start;
+  return {};
+}
+
+std::string rootAround(StringRef File) {
+  const StringRef Folder = sys::path::parent_path(File);
+  if (const StringRef Top = enclosingWorkTree(Folder); !Top.empty())
+    return Top.str();
+  SmallString<128> Current;
+  return !sys::fs::real_path(".", Current) && pathBelow(Current, File)
+             ? std::string(Current)
+             : Folder.str();
 }
 
 Expected<Project> findProject(StringRef Root) {
@@ -39,8 +49,11 @@ Expected<Project> findProject(StringRef Root) {
   if (std::error_code Code = sys::fs::real_path(".", Current))
     return createStringError("cannot find the current folder: " +
                              Code.message());
-  if (Root.empty())
-    return Project{enclosingWorkTree(Current).str(), std::string(Current)};
+  if (Root.empty()) {
+    const StringRef Top = enclosingWorkTree(Current);
+    return Project{(Top.empty() ? Current.str() : Top).str(),
+                   std::string(Current)};
+  }
 
   SmallString<128> Real;
   if (sys::fs::real_path(Root, Real) || !sys::fs::is_directory(Real))

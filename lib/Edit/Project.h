@@ -22,6 +22,10 @@ struct Project {
   std::string fromCurrentFolder(llvm::StringRef Path) const;
 };
 
+/// For a tool that is started anywhere: the git work tree around \p File, or
+/// else the current folder if that holds it, or else the file's own folder.
+std::string rootAround(llvm::StringRef File);
+
 /// The project at \p Root; if that is empty, the git work tree around the
 /// current folder, or else that folder itself.
 llvm::Expected<Project> findProject(llvm::StringRef Root);

@@ -1,27 +1,13 @@
 #include "lib/Edit/Write.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "lib/Edit/Journal.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
-#include <vector>
+#include <unistd.h>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
 namespace kerf {
-namespace {
-
-/// A file's new text, complete on disk beside it. Whatever can run out (space,
-/// rights) has done so by the time that every file is staged.
-struct StagedFile {
-  StringRef Path;
-  const ChangedFile &File;
-  fs::TempFile Copy;
-  /// A rename would part the file from its other names.
-  bool HasHardLinks = false;
-};
-
-} // namespace
 
 Error changedMeanwhile(StringRef Path) {
   return createStringError(Path + " changed while kerf was at work; run it "
@@ -35,6 +21,9 @@ static Error cannotWrite(StringRef Path, Error Cause) {
 }
 
 static Error checkReplaceable(StringRef Path, const ChangedFile &File) {
+  if (fs::exists(Path + StagingSuffix))
+    return createStringError(Path + StagingSuffix +
+                             " is in the way; remove it");
   if (!File.Before)
     return fs::exists(Path) ? changedMeanwhile(Path) : Error::success();
   std::unique_ptr<MemoryBuffer> Now = snapshot(Path);
@@ -48,79 +37,59 @@ static Error checkReplaceable(StringRef Path, const ChangedFile &File) {
   return Error::success();
 }
 
-static Error writeAndFlush(raw_fd_ostream &OS, StringRef Text) {
-  OS << Text;
-  OS.flush();
-  const std::error_code Code = OS.error();
-  OS.clear_error();
-  return errorCodeToError(Code);
-}
-
-static Error overwrite(StringRef Path, StringRef Text) {
-  std::error_code Code;
-  raw_fd_ostream OS(Path, Code);
-  return Code ? errorCodeToError(Code) : writeAndFlush(OS, Text);
-}
-
-static Error fill(StagedFile &Staged) {
-  raw_fd_ostream OS(Staged.Copy.FD, /*shouldClose=*/false);
-  if (Error Failure = writeAndFlush(OS, Staged.File.After))
+/// Puts the new text on disk beside the file. Whatever can run out (space,
+/// rights) has done so by the time that every file is staged.
+static Error stage(const std::string &Path, const ChangedFile &File) {
+  const std::string Copy = Path + StagingSuffix.str();
+  if (Error Failure = overwrite(Copy, File.After))
     return Failure;
-  if (!Staged.File.Before)
-    return Error::success();
-
   fs::file_status Status;
-  if (std::error_code Code = fs::status(Staged.Path, Status))
-    return errorCodeToError(Code);
-  Staged.HasHardLinks = Status.getLinkCount() > 1;
+  if (fs::status(Path, Status))
+    return Error::success();
   // Only root may give a file away; for anyone else the copy stays their own.
-  std::ignore = fs::changeFileOwnership(Staged.Copy.FD, Status.getUser(),
-                                        Status.getGroup());
-  return errorCodeToError(
-      fs::setPermissions(Staged.Copy.FD, Status.permissions()));
+  std::ignore = chown(Copy.c_str(), Status.getUser(), Status.getGroup());
+  return errorCodeToError(fs::setPermissions(Copy, Status.permissions()));
 }
 
-static Error commit(StagedFile &Staged) {
-  if (Staged.HasHardLinks)
-    return overwrite(Staged.Path, Staged.File.After);
-  return errorCodeToError(fs::rename(Staged.Copy.TmpName, Staged.Path));
+static Error commit(const std::string &Path, const ChangedFile &File) {
+  // A rename would part the file from its other names.
+  if (fs::file_status Status;
+      !fs::status(Path, Status) && Status.getLinkCount() > 1)
+    return overwrite(Path, File.After);
+  return errorCodeToError(fs::rename(Path + StagingSuffix, Path));
 }
 
-static Error undo(const StagedFile &Staged) {
-  if (Staged.File.Before)
-    return overwrite(Staged.Path, *Staged.File.Before);
-  return errorCodeToError(fs::remove(Staged.Path));
+static Error replaceAll(const Draft &Files) {
+  for (const auto Step : {stage, commit})
+    for (const auto &[Path, File] : Files.changedFiles())
+      if (Error Failure = Step(Path, File))
+        return cannotWrite(Path, std::move(Failure));
+  return Error::success();
 }
 
-Error writeDraft(const Draft &Files) {
-  std::vector<StagedFile> All;
-  const scope_exit RemoveCopies([&] {
-    for (StagedFile &Staged : All)
-      consumeError(Staged.Copy.discard());
-  });
-
-  for (const auto &[Path, File] : Files.changedFiles()) {
+Error writeDraft(const Draft &Files, const Project &Tree) {
+  if (Files.changedFiles().empty())
+    return Error::success();
+  const Journal Record(Tree);
+  if (Error Failure = Record.settle().takeError())
+    return Failure;
+  for (const auto &[Path, File] : Files.changedFiles())
     if (Error Failure = checkReplaceable(Path, File))
       return Failure;
-    Expected<fs::TempFile> Copy = fs::TempFile::create(Path + ".kerf-%%%%%%");
-    if (!Copy)
-      return cannotWrite(Path, Copy.takeError());
-    All.push_back({Path, File, std::move(*Copy)});
-    if (Error Failure = fill(All.back()))
-      return cannotWrite(Path, std::move(Failure));
-  }
 
-  for (auto [Index, Staged] : enumerate(All)) {
-    Error Failure = commit(Staged);
-    if (!Failure)
-      continue;
-    // A failed rename changes nothing, but a failed write may have.
-    const size_t Touched = Staged.HasHardLinks ? Index + 1 : Index;
-    for (const StagedFile &Done : ArrayRef(All).take_front(Touched))
-      Failure = joinErrors(std::move(Failure), undo(Done));
-    return cannotWrite(Staged.Path, std::move(Failure));
-  }
-  return Error::success();
+  Error Failure = Record.record(Files);
+  Failure = Failure ? cannotWrite(Tree.Root + "/" + JournalName.str(),
+                                  std::move(Failure))
+                    : replaceAll(Files);
+  return joinErrors(std::move(Failure), Record.settle().takeError());
+}
+
+Error undoKilledRun(const Project &Tree, raw_ostream &Notes) {
+  Expected<bool> Undid = Journal(Tree).settle();
+  if (Undid && *Undid)
+    Notes << "kerf: note: undid a change that was cut short; the files are as "
+             "they were before it\n";
+  return Undid.takeError();
 }
 
 } // namespace kerf

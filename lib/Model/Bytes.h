@@ -22,6 +22,9 @@ static_assert(std::has_unique_object_representations_v<Node>);
 template <typename T>
 concept Sequence = requires(T Items) { Items.resize(0); };
 
+template <typename T>
+concept Optional = requires(T Item) { Item.has_value(); };
+
 class ByteWriter {
 public:
   void operator()(const auto &...Values) { (write(Values), ...); }
@@ -32,6 +35,8 @@ private:
   template <typename T> void write(const T &Value) {
     if constexpr (Raw<T>) {
       Bytes.append(reinterpret_cast<const char *>(&Value), sizeof(T));
+    } else if constexpr (Optional<T>) {
+      (*this)(Value.has_value(), Value.value_or(typename T::value_type()));
     } else if constexpr (Sequence<T>) {
       write(static_cast<uint32_t>(Value.size()));
       for (const auto &Item : Value)
@@ -69,6 +74,11 @@ private:
         renumber(Value);
       if constexpr (Is<T, Node>)
         renumber(Value.Text);
+    } else if constexpr (Optional<T>) {
+      bool IsSet = false;
+      (*this)(IsSet, Value.emplace());
+      if (!IsSet)
+        Value.reset();
     } else if constexpr (Sequence<T>) {
       uint32_t Size = 0;
       read(Size);

@@ -76,6 +76,8 @@ void Resolver::openForMissingJobs() {
     if (Job.LinkTargets.empty())
       Missing.try_emplace("", Reason);
   };
+  if (TheBuild.IsFragment)
+    Missing[""] = "only this file was analysed";
   llvm::for_each(TheBuild.LeftOut, Add);
   for (const auto [Job, IsThere] : llvm::zip(TheBuild.Jobs, Analysed))
     if (!IsThere)

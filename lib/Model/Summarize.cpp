@@ -1,4 +1,5 @@
 #include "lib/Model/Summarize.h"
+#include "lib/Dialect/Wrappers.h"
 #include "lib/Model/Collector.h"
 #include "lib/Model/Encoding.h"
 #include "lib/Model/Preprocessed.h"
@@ -13,6 +14,7 @@ summarizeJob(const CompileJob &Job, const Overlay &Files,
   std::vector<ParseProblem> Problems = parseJob(
       Job, Files,
       [&](const ParsedSide &Parsed) {
+        declareLaunchWrappers(Parsed.Context, Job.LaunchWrappers);
         const size_t KnownFiles = Result.Files.size();
         Collector Side(Job, Parsed, Result);
         summarizePreprocessing(Parsed, KnownFiles, Side.Places, Result);

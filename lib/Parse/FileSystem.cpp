@@ -57,13 +57,29 @@ private:
 
 } // namespace
 
+std::map<std::string, StringRef> builtinHeaders() {
+  // Clang includes the second in every CUDA file, but cuRAND need not be
+  // installed.
+  return {{sys::path::filename(PreludePath).str(), Prelude},
+          {"curand_mtgp32_kernel.h", ""}};
+}
+
+std::string withCopyableVariables(StringRef Header) {
+  std::string Text;
+  for (const StringRef Line : split(Header, '\n')) {
+    if (!Line.ltrim().starts_with("__CUDA_DISALLOW_BUILTINVAR_ACCESS("))
+      Text += Line;
+    Text += '\n';
+  }
+  return Text;
+}
+
 IntrusiveRefCntPtr<vfs::FileSystem>
 createFileSystem(StringRef Directory, const Overlay &Files, Probes *Read) {
   auto Builtin = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
-  Builtin->addFileNoOwn(PreludePath, 0, MemoryBufferRef(Prelude, PreludePath));
-  // Clang includes this in every CUDA file, but cuRAND need not be installed.
-  Builtin->addFile(BuiltinFolder + "/curand_mtgp32_kernel.h", 0,
-                   MemoryBuffer::getMemBuffer(""));
+  for (const auto &[Name, Text] : builtinHeaders())
+    Builtin->addFile(BuiltinFolder + "/" + Name, 0,
+                     MemoryBuffer::getMemBuffer(Text));
 
   IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::createPhysicalFileSystem();
   if (Read)

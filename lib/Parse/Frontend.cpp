@@ -21,21 +21,14 @@ class ParseAction : public ASTFrontendAction {
 
 } // namespace
 
-/// Clang's threadIdx and its kin cannot be copied. nvcc's can, so Clang's
-/// header is read without the lines that forbid it.
 static void allowCopiesOfBuiltins(CompilerInvocation &Invocation,
                                   llvm::vfs::FileSystem &Files) {
   std::string Path = Invocation.getHeaderSearchOpts().ResourceDir +
-                     "/include/__clang_cuda_builtin_vars.h";
+                     "/include/" + BuiltinVariables.str();
   auto Header = Files.getBufferForFile(Path);
   if (!Header)
     return;
-  std::string Text;
-  for (StringRef Line : llvm::split((*Header)->getBuffer(), '\n')) {
-    if (!Line.ltrim().starts_with("__CUDA_DISALLOW_BUILTINVAR_ACCESS("))
-      Text += Line;
-    Text += '\n';
-  }
+  const std::string Text = withCopyableVariables((*Header)->getBuffer());
   Invocation.getPreprocessorOpts().addRemappedFile(
       Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
 }

@@ -29,6 +29,23 @@ struct Remark {
   auto operator<=>(const Remark &) const = default;
 };
 
+/// Knows a finding again in another checkout, and after lines have moved or
+/// were formatted anew.
+struct Identity {
+  std::string Check;
+  /// From the project's root.
+  std::string File;
+  /// Empty outside any function.
+  std::string Function;
+  /// The first tokens that it stands on; for a whole file, its message.
+  std::string Code;
+  /// A hash of its statement and message. It only tells twins apart.
+  std::string Context;
+  bool IsAdvice = false;
+
+  auto operator<=>(const Identity &) const = default;
+};
+
 struct Finding {
   std::string Check;
   Level Severity = Level::Warning;
@@ -53,6 +70,13 @@ struct Finding {
   /// With --evidence, the greatest effect first.
   std::vector<KernelEvidence> Measured;
   std::vector<std::string> EvidenceNotes;
+
+  /// The checks set its function, and the driver the rest.
+  Identity Id;
+  /// Id as a hash that no other finding of the run has.
+  std::string Fingerprint;
+
+  bool concernsWholeFile() const { return Where.End == 0; }
 };
 
 } // namespace kerf

@@ -35,6 +35,7 @@ private:
     text("level", Found.Severity == Level::Warning ? "warning" : "advice");
     text("message", Found.Message);
     location(Found.Where);
+    text("fingerprint", Found.Fingerprint);
     std::vector<Note> Notes = Found.Notes;
     for (const std::string &Message : Found.EvidenceNotes)
       Notes.push_back({Found.Where, Message});
@@ -67,10 +68,7 @@ private:
 
   void fields(const Fix &Remedy) {
     describe(Remedy.Description, Remedy.Assumptions);
-    const FileReplacements Changes =
-        expectedToOptional(toReplacements(Remedy.Edits, [&](StringRef Path) {
-          return Files.textOf(Path);
-        })).value_or(FileReplacements());
+    const FileReplacements Changes = replacementsOf(Remedy, Files);
     Out.attributeArray("edits", [&] {
       for (const auto &Replaced : make_second_range(Changes))
         for (const clang::tooling::Replacement &Change : Replaced)

@@ -3,8 +3,10 @@
 #ifndef KERF_LIB_REPORT_REPORT_H
 #define KERF_LIB_REPORT_REPORT_H
 
+#include "lib/Config/Rule.h"
 #include "lib/Edit/Draft.h"
 #include "lib/Edit/Project.h"
+#include "lib/Edit/Replace.h"
 #include "lib/Parse/Parse.h"
 #include "lib/Report/Finding.h"
 #include "llvm/Support/raw_ostream.h"
@@ -39,7 +41,13 @@ struct Report {
   std::vector<UnparsedFile> Unparsed;
   /// Errors that were kept to one function or declaration.
   std::vector<ParseProblem> Contained;
+  llvm::ArrayRef<Rule> Rules;
 };
+
+/// Nothing if the edits do not fit \p Files.
+FileReplacements replacementsOf(const Fix &Remedy, const Draft &Files);
+/// "safe fix: ..." or "unsafe fix: ...", with its assumptions.
+std::string describe(const Fix &Remedy);
 
 /// Prints the fixes and findings as Clang prints diagnostics.
 void printText(llvm::raw_ostream &OS, const Report &Result,
@@ -50,9 +58,17 @@ void printRemarks(llvm::raw_ostream &OS, llvm::ArrayRef<Remark> Refusals,
                   llvm::ArrayRef<Remark> Notes, const Draft &Files,
                   const Project &Tree);
 
-/// Prints all of \p Result, as docs/output.md describes.
+// docs/output.md describes these.
 void printJson(llvm::raw_ostream &OS, const Report &Result,
                const Project &Tree);
+void printSarif(llvm::raw_ostream &OS, const Report &Result,
+                const Project &Tree);
+void printCodeQuality(llvm::raw_ostream &OS, const Report &Result,
+                      const Project &Tree);
+void printHtml(llvm::raw_ostream &OS, const Report &Result,
+               const Project &Tree);
+void printTidyFixes(llvm::raw_ostream &OS, const Report &Result,
+                    const Project &Tree);
 
 } // namespace kerf
 

@@ -35,4 +35,14 @@ CharSourceRange SourceView::locate(const FileRange &Range) {
   return CharSourceRange::getCharRange(At(Range.Begin), At(Range.End));
 }
 
+TextPlace SourceView::placeOf(const std::string &File, unsigned Offset) {
+  const FullSourceLoc At(locate({File, Offset, Offset}).getBegin(), manager());
+  if (At.isInvalid())
+    return {};
+  const StringRef Text = At.getBufferData();
+  const StringRef Before = Text.take_front(At.getFileOffset());
+  return {At.getLineNumber(), Before.substr(Before.find_last_of("\r\n") + 1),
+          Text.slice(Before.size(), Text.find_first_of("\r\n", Before.size()))};
+}
+
 } // namespace kerf

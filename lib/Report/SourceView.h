@@ -12,6 +12,13 @@
 
 namespace kerf {
 
+struct TextPlace {
+  unsigned Line = 1;
+  /// The line up to this place, and from it on without its end.
+  llvm::StringRef Before;
+  llvm::StringRef After;
+};
+
 /// Files go by the name that a person is shown, and lose their byte-order
 /// mark, so that it shifts no column.
 class SourceView {
@@ -20,6 +27,8 @@ public:
 
   /// Invalid if the range names no file.
   clang::CharSourceRange locate(const FileRange &Range);
+  /// Where \p Offset lies, which may be the file's end.
+  TextPlace placeOf(const std::string &File, unsigned Offset);
   clang::SourceManager &manager() { return Empty.get(); }
 
 private:

@@ -23,6 +23,7 @@ public:
     Options.ShowCarets = Options.ShowLocation = Options.ShowColumn = true;
     Options.ShowLevel = Options.ShowLine = Options.ShowLineNumbers = true;
     Options.SnippetLineLimit = 1;
+    Options.ShowColors = OS.colors_enabled();
   }
 
   void print(const AppliedFix &Done) {
@@ -73,8 +74,13 @@ private:
   }
 
   void printLine(const FileRange &Where, StringRef Label, StringRef Message) {
+    OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
     Sources.locate(Where).getBegin().print(OS, Sources.manager());
-    OS << ": " << Label << ": " << printable(Message) << '\n';
+    OS << ": ";
+    OS.changeColor(Label == "note" ? raw_ostream::CYAN : raw_ostream::GREEN,
+                   /*Bold=*/true);
+    OS << Label << ": ";
+    OS.resetColor() << printable(Message) << '\n';
   }
 
   void printNotes(const FileRange &Where, ArrayRef<std::string> Messages) {
@@ -97,11 +103,7 @@ private:
   }
 
   std::vector<std::string> previewOf(const Fix &Remedy, StringRef FileAtHand) {
-    const FileReplacements Changes =
-        llvm::expectedToOptional(
-            toReplacements(Remedy.Edits,
-                           [&](StringRef Path) { return Files.textOf(Path); }))
-            .value_or(FileReplacements());
+    const FileReplacements Changes = replacementsOf(Remedy, Files);
 
     std::vector<std::string> Lines;
     auto Append = [&](unsigned Index, char Sign, ArrayRef<std::string> Run) {

@@ -3,6 +3,7 @@
 #ifndef KERF_PASSES_CHECKS_CHECKS_H
 #define KERF_PASSES_CHECKS_CHECKS_H
 
+#include "lib/Config/Rule.h"
 #include "lib/Model/Program.h"
 #include "lib/Report/Finding.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -11,7 +12,6 @@
 namespace kerf {
 
 class Reporter;
-struct CheckRequest;
 struct Workspace;
 
 void checkBuildFlags(const Workspace &W, Reporter &Out);
@@ -26,13 +26,12 @@ void checkSpecializableValue(const Workspace &W, Reporter &Out);
 void checkStridedAccess(const Workspace &W, Reporter &Out);
 void checkWideLoopBound(const Workspace &W, Reporter &Out);
 
-struct CheckInfo {
-  llvm::StringRef Name;
-  llvm::StringRef Summary;
-  void (*Run)(const Workspace &, Reporter &);
-};
+/// The share of the fetched bytes, in percent, that a warning must waste.
+constexpr RuleOption MinWastePercent{"min-waste-percent", 25, 1, 100};
+/// The most values for which a version of the kernel is proposed.
+constexpr RuleOption MaxVersions{"max-versions", 8, 2, 64};
 
-llvm::ArrayRef<CheckInfo> allChecks();
+llvm::ArrayRef<Rule> allChecks();
 
 /// \p TextOf gives the bytes of a file, by its real path, as they were parsed.
 std::vector<Finding>

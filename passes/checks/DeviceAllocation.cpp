@@ -88,7 +88,7 @@ void checkDeviceAllocation(const Workspace &W, Reporter &Out) {
       Out.note(Found->At->Text, "it is only launched with one thread");
     Out.runsIn(Found->In);
     Out.concerns(W.P.functionOf(*Found->At));
-    Out.rewriteOr(W.Asked, [&] { return Fixes.of(*Found); }, adviceFor(*Found));
+    Out.rewriteOr([&] { return Fixes.of(*Found); }, adviceFor(*Found));
   }
 }
 

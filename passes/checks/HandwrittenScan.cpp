@@ -72,11 +72,10 @@ void checkHandwrittenScan(const Workspace &W, Reporter &Out) {
       Out.runsIn(Found.In);
       Out.concerns(*Found.In.Body);
     }
-    Out.rewriteOr(
-        W.Asked, [&] { return replaceScan(W, Found, Out.check()); },
-        replacementFor(Found.Form) +
-            ", as in <kerf/scan.hpp>; time both, since "
-            "neither is always faster");
+    Out.rewriteOr([&] { return replaceScan(W, Found, Out.check()); },
+                  replacementFor(Found.Form) +
+                      ", as in <kerf/scan.hpp>; time both, since "
+                      "neither is always faster");
   }
 }
 

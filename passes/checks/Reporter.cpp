@@ -2,6 +2,14 @@
 
 namespace kerf {
 
+unsigned Reporter::option(const RuleOption &Option, Span Where) const {
+  if (!Where || !Asked.OptionAt)
+    return Option.Default;
+  return Asked
+      .OptionAt((Check + "." + Option.Name).str(), Source.rangeOf(Where).File)
+      .value_or(Option.Default);
+}
+
 void Reporter::report(Level Severity, Span Where, const llvm::Twine &Message) {
   IsDropped = !Where;
   if (Where)
@@ -58,8 +66,7 @@ void Reporter::savesTrips(const llvm::Twine &Bounds) {
     Findings.back().GainInTrips = Bounds.str();
 }
 
-void Reporter::rewriteOr(const CheckRequest &Asked,
-                         llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
+void Reporter::rewriteOr(llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
                          const llvm::Twine &Advice) {
   if (!Asked.Named.contains(Check)) {
     advise("kerf looks for a fix with --checks=" + Check);

@@ -12,8 +12,11 @@ namespace kerf {
 /// files is left out.
 class Reporter {
 public:
-  Reporter(llvm::StringRef Check, const SourceText &Source)
-      : Check(Check), Source(Source) {}
+  Reporter(llvm::StringRef Check, const Workspace &W)
+      : Check(Check), Source(W.Source), Asked(W.Asked) {}
+
+  /// The value that one of the check's options has at \p Where.
+  unsigned option(const RuleOption &Option, Span Where) const;
 
   void report(Level Severity, Span Where, const llvm::Twine &Message);
   /// About a file as a whole, by its real path.
@@ -31,10 +34,9 @@ public:
   /// Where there is no fix, a last note gives \p Advice.
   void fixOr(std::optional<Fix> Remedy, const llvm::Twine &Advice);
 
-  /// The same for a fix onto the runtime, which is only made where \p Asked
+  /// The same for a fix onto the runtime, which is only made where the user
   /// names the check. An error from \p Rewrite says why there is none.
-  void rewriteOr(const CheckRequest &Asked,
-                 llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
+  void rewriteOr(llvm::function_ref<llvm::Expected<Fix>()> Rewrite,
                  const llvm::Twine &Advice);
 
   /// A last note gives the command, which is run for \p Purpose. Where there is
@@ -48,6 +50,7 @@ public:
 private:
   llvm::StringRef Check;
   const SourceText &Source;
+  const CheckRequest &Asked;
   std::vector<Finding> Findings;
   /// The last finding was left out.
   bool IsDropped = true;

@@ -9,8 +9,6 @@ using namespace llvm;
 
 namespace kerf {
 
-constexpr size_t MostVersions = 8;
-
 /// An enumerator goes by its name.
 static std::string textOf(const Workspace &W, const Variable &V, int64_t Value,
                           const Node *Origin) {
@@ -36,6 +34,7 @@ static void advise(const Workspace &W, const VaryingValue &Found,
                                  (Each.first < 0 && !isSigned(V.Repr)));
   });
 
+  const size_t MostVersions = Out.option(MaxVersions, Found.In.Body->NameText);
   SmallVector<std::string> Values;
   for (const auto &[Value, Origin] : Seen) {
     Values.push_back(textOf(W, V, Value, Origin));

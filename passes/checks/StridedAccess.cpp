@@ -14,7 +14,6 @@ namespace kerf {
 constexpr int64_t CheapToRead = 48;
 constexpr int64_t CheapToWrite = 16;
 constexpr int64_t AlwaysCheap = 8;
-constexpr double LeastWaste = 0.25;
 
 static bool isUsedInFull(const StridedArray &Array) {
   return Array.Apart.Bytes &&
@@ -50,7 +49,10 @@ static bool isLibrarys(const Workspace &W, const StridedArray &Array) {
          });
 }
 
-static Level levelOf(const Workspace &W, const StridedArray &Array) {
+static Level levelOf(const Workspace &W, const StridedArray &Array,
+                     const Reporter &Out) {
+  const double LeastWaste =
+      Out.option(MinWastePercent, Array.Accesses.front()->Text) / 100.0;
   const std::optional<int64_t> Bytes = Array.Apart.Bytes;
   const int64_t Cheap = !isUsedInFull(Array) ? AlwaysCheap
                         : Array.IsAnyWritten ? CheapToWrite
@@ -125,7 +127,7 @@ static void report(const Workspace &W, const StridedArray &Array,
       !W.Device.isKernel(W.P.functionOf(First).Symbol);
   const Span Where = IsInMethod ? Array.Indexed->Text : First.Text;
   Out.report(
-      levelOf(W, Array), Where,
+      levelOf(W, Array, Out), Where,
       formatv("neighbouring threads of {0} {1} {2} {3}, and use {4}{5}% "
               "of the bytes that this fetches",
               Array.In.describe(), Array.IsWritten ? "write" : "read",
@@ -155,7 +157,7 @@ void checkStridedAccess(const Workspace &W, Reporter &Out) {
   const std::vector<StridedArray> Arrays = findInKernels(W, findStridedArrays);
   std::map<Span, const StridedArray *> Worst;
   auto WeightOf = [&](const StridedArray &Array) {
-    return std::pair(levelOf(W, Array) == Level::Warning, Array.Waste);
+    return std::pair(levelOf(W, Array, Out) == Level::Warning, Array.Waste);
   };
   for (const StridedArray &Array : Arrays) {
     // A distance that nothing shows to be large may well be one element.

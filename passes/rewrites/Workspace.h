@@ -4,18 +4,10 @@
 #define KERF_PASSES_REWRITES_WORKSPACE_H
 
 #include "lib/Analysis/Analyses.h"
+#include "lib/Config/Rule.h"
 #include "passes/rewrites/SourceText.h"
 
 namespace kerf {
-
-/// What the user has asked of the checks.
-struct CheckRequest {
-  llvm::StringSet<> Enabled;
-  /// Those that were named exactly, which alone may rewrite onto the runtime.
-  llvm::StringSet<> Named;
-  /// A macro under which a replaced scan stays selectable; may be empty.
-  std::string Switch;
-};
 
 struct Workspace : Analyses {
   Workspace(const Program &P, SourceText::Reader TextOf,

@@ -31,7 +31,12 @@ protected:
   }
 
   std::vector<std::string> messages(std::vector<Finding> All) {
-    Result = select(std::move(All), {Tree, Parsed, Sources, Advice, Excludes},
+    const Rule Only{"kerf-test"};
+    Overrides Given;
+    if (Advice)
+      Given.Advised.insert(Only.Name);
+    Configuration Config(Only, Given, Tree.Root);
+    Result = select(std::move(All), {Tree, Parsed, Sources, Config, Excludes},
                     Draft());
     std::vector<std::string> Messages;
     for (const Finding &Found : Result.Findings)

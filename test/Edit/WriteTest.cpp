@@ -18,7 +18,7 @@ protected:
                    insert("c.h", 0, "made")});
   }
 
-  std::string writeAll() { return toString(writeDraft(Files)); }
+  std::string writeAll() { return toString(writeDraft(Files, Tree)); }
 
   int countEntries() const {
     std::error_code Code;

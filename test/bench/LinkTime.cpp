@@ -26,7 +26,7 @@ int main(int Count, char **Values) {
       }));
 
   CheckRequest Everything;
-  for (const CheckInfo &Each : allChecks())
+  for (const Rule &Each : allChecks())
     Everything.Enabled.insert(Each.Name);
   const Draft Files;
   Seconds Linking = Seconds::max();

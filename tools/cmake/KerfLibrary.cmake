@@ -51,6 +51,17 @@ function(kerf_library name)
   endif()
 endfunction()
 
+# kerf_embed(TARGET FILE)
+#
+# Makes NAME.EXT a string literal in NAME.inc, so that kerf needs no data files.
+function(kerf_embed target file)
+  cmake_path(GET file STEM name)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"kerf(@text@)kerf\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # kerf_unit_test(NAME source... [LINKS library...])
 #
 # A GoogleTest program that CTest runs.

@@ -6,24 +6,16 @@ add_custom_command(OUTPUT Options.inc
   DEPENDS Options.td
   VERBATIM)
 
-# The checks' pages become part of the program, which then needs no other file.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
-set(cases "")
-foreach(page IN LISTS pages)
-  cmake_path(GET page STEM name)
-  string(REGEX REPLACE "^kerf-" "" name ${name})
-  file(READ ${page} text)
-  string(APPEND cases "{\"kerf-${name}\", R\"page(${text})page\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT Pages.inc CONTENT "@cases@" @ONLY)
-
 add_executable(kerf
   Check.cpp
-  CheckNames.cpp
+  Completion.cpp
+  Db.cpp
   Explain.cpp
+  Findings.cpp
   Layout.cpp
   Main.cpp
+  Manual.cpp
+  Merge.cpp
   Options.cpp
   Options.inc
   Ptx.cpp
@@ -32,7 +24,7 @@ add_executable(kerf
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfSpecialize kerfDriver)
 target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)
-set_source_files_properties(Main.cpp PROPERTIES
+set_source_files_properties(Main.cpp Manual.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_target_properties(kerf PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
@@ -42,3 +34,11 @@ set_target_properties(kerf PROPERTIES
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include
   SYMBOLIC)
 install(TARGETS kerf DESTINATION bin)
+
+add_custom_command(TARGET kerf POST_BUILD COMMAND kerf --print-manual > kerf.1
+  BYPRODUCTS kerf.1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kerf.1 DESTINATION share/man/man1)
+install(FILES completion/kerf.bash DESTINATION share/bash-completion/completions
+  RENAME kerf)
+install(FILES completion/kerf.zsh DESTINATION share/zsh/vendor-completions RENAME _kerf)
+install(FILES completion/kerf.fish DESTINATION share/fish/vendor_completions.d)

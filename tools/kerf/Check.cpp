@@ -1,84 +1,52 @@
-#include "lib/Driver/Check.h"
-#include "lib/Driver/Cache.h"
 #include "passes/checks/Checks.h"
-#include "tools/kerf/CheckNames.h"
 #include "tools/kerf/Commands.h"
-#include "tools/kerf/Options.h"
+#include "tools/kerf/Findings.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using llvm::opt::ArgList;
 
 namespace kerf {
 
-constexpr CommandHelp Help = {
-    "check", ForCheck, "kerf check [PATH...] [OPTION...] [-- COMPILE COMMAND]",
+static Expected<Shard> readShard(const opt::ArgList &Args) {
+  if (Args.hasArg(OPT_Shard) && !Args.hasArg(OPT_EmitFacts))
+    return createStringError("--shard needs --emit-facts DIR; 'kerf merge' "
+                             "then reports on all shards");
+  if (Error Failure = forbid(Args, OPT_EmitFacts,
+                             {OPT_Fix, OPT_Diff, OPT_ExportFixes, OPT_Evidence,
+                              OPT_Baseline, OPT_WriteBaseline, OPT_ChangedSince,
+                              OPT_ReportUnused},
+                             "give that to 'kerf merge'"))
+    return Failure;
+  const StringRef Text = Args.getLastArgValue(OPT_Shard, "1/1");
+  const auto [Index, Count] = Text.split('/');
+  Shard Part;
+  if (!to_integer(Index, Part.Index, 10) ||
+      !to_integer(Count, Part.Count, 10) || Part.Index == 0 ||
+      Part.Index > Part.Count)
+    return createStringError("--shard takes I/N with I from 1 to N, not '" +
+                             Text + "'");
+  return Part;
+}
+
+static Expected<ExitCode> check(const opt::ArgList &Args) {
+  Expected<CheckOptions> Options = readCheckOptions(Args);
+  if (!Options)
+    return Options.takeError();
+  if (Error Failure = readShard(Args).moveInto(Options->Part))
+    return Failure;
+  Options->FactsFolder = Args.getLastArgValue(OPT_EmitFacts);
+  return runCheck(*Options, {allChecks(), runChecks}, outs(), errs());
+}
+
+constexpr Subcommand CheckCommand = {
+    "check",
+    ForCheck,
+    "Report the findings in a build, or fix them",
+    "kerf check [PATH...] [OPTION...] [-- COMPILE COMMAND]",
     "Finds where CUDA, Kokkos and alpaka kernels lose speed, in the\nfiles and "
     "folders that PATH names or else in the whole build.",
     "0 if no warning remains, 1 if some do, 2 if kerf could not do\nthe whole "
-    "job."};
-
-static Expected<OutputFormat> readFormat(const ArgList &Args) {
-  Expected<bool> AsJson = wantsJson(Args);
-  if (!AsJson)
-    return AsJson.takeError();
-  if (!*AsJson)
-    return Args.hasArg(OPT_Diff) ? OutputFormat::Patch : OutputFormat::Text;
-  if (Args.hasArg(OPT_Diff))
-    return createStringError("--diff prints a patch, so it cannot go with "
-                             "--format=json, whose report has the edits too");
-  return OutputFormat::Json;
-}
-
-static FixLevel readFixLevel(const ArgList &Args) {
-  const bool Unsafe = Args.hasArg(OPT_UnsafeFixes);
-  if (Args.hasArg(OPT_Fix, OPT_Diff))
-    return Unsafe ? FixLevel::Unsafe : FixLevel::Safe;
-  if (Unsafe)
-    errs() << "kerf: note: --unsafe-fixes changes nothing without --fix or "
-              "--diff\n";
-  return FixLevel::None;
-}
-
-static Expected<CheckOptions> readOptions(const ArgList &Args) {
-  CheckOptions Options;
-  if (Error Failure = readLimits(Args).moveInto(Options.Limits))
-    return Failure;
-  if (Error Failure = readFormat(Args).moveInto(Options.Format))
-    return Failure;
-  if (Error Failure = readSwitch(Args).moveInto(Options.Switch))
-    return Failure;
-  Options.Build = readBuild(Args);
-  Options.IncludeFolder = installedPath("include");
-  Options.Advice = Args.hasArg(OPT_Advice);
-  Options.Evidence = Args.hasArg(OPT_Evidence);
-  Options.Fixes = readFixLevel(Args);
-  Options.AllowUnparsed = Args.hasArg(OPT_AllowUnparsed);
-  if (!Args.hasArg(OPT_NoCache))
-    Options.CacheFolder =
-        Args.getLastArgValue(OPT_CacheFolder, Cache::defaultFolder());
-  return Options;
-}
-
-static Expected<ExitCode> check(const ArgList &Args) {
-  Expected<CheckRequest> Picked =
-      pickChecks(join(Args.getAllArgValues(OPT_Checks), ","));
-  if (!Picked)
-    return Picked.takeError();
-  Expected<CheckOptions> Options = readOptions(Args);
-  if (!Options)
-    return Options.takeError();
-  Picked->Switch = Options->Switch;
-  Options->MayBringRuntime = !Picked->Named.empty();
-
-  auto RunPicked = [&](const Program &Linked, TextSource TextOf) {
-    return runChecks(Linked, *Picked, TextOf);
-  };
-  return runCheck(*Options, RunPicked, outs(), errs());
-}
-
-Expected<ExitCode> checkCommand(ArrayRef<const char *> Arguments) {
-  return runCommand(Help, Arguments, check);
-}
+    "job.",
+    check};
 
 } // namespace kerf

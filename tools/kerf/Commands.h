@@ -1,22 +1,23 @@
-// The subcommands. Each gets the arguments that follow its name; an error is
-// printed by main, and gives exit code 2.
+// The subcommands, and what is made from their table.
 
 #ifndef KERF_TOOLS_KERF_COMMANDS_H
 #define KERF_TOOLS_KERF_COMMANDS_H
 
-#include "lib/Driver/ExitCode.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
+#include "tools/kerf/Options.h"
 
 namespace kerf {
 
-llvm::Expected<ExitCode> checkCommand(llvm::ArrayRef<const char *> Arguments);
-llvm::Expected<ExitCode> layoutCommand(llvm::ArrayRef<const char *> Arguments);
-llvm::Expected<ExitCode> ptxCommand(llvm::ArrayRef<const char *> Arguments);
-llvm::Expected<ExitCode>
-specializeCommand(llvm::ArrayRef<const char *> Arguments);
-llvm::Expected<ExitCode> tuneCommand(llvm::ArrayRef<const char *> Arguments);
-llvm::Expected<ExitCode> explainCommand(llvm::ArrayRef<const char *> Arguments);
+extern const Subcommand CheckCommand, DbCommand, ExplainCommand, LayoutCommand,
+    MergeCommand, PtxCommand, PtxDiffCommand, SpecializeCommand, TuneCommand;
+
+llvm::ArrayRef<const Subcommand *> allCommands();
+/// The options that stand in the place of a command.
+llvm::ArrayRef<OptionHelp> ownOptions();
+
+/// Prints kerf(1), in roff.
+void printManual(llvm::raw_ostream &OS);
+/// Prints the words that the last one of the command line \p Line may become.
+void printCompletions(llvm::raw_ostream &OS, llvm::StringRef Line);
 
 /// Where a part of kerf is, from its path below the prefix.
 std::string installedPath(llvm::StringRef Part);

@@ -8,16 +8,6 @@ using llvm::opt::ArgList;
 
 namespace kerf {
 
-constexpr CommandHelp Help = {
-    "layout", ForLayout,
-    "kerf layout (--type NAME | --array NAME) --to LAYOUT [PATH...] "
-    "[OPTION...]\n"
-    "                   [-- COMPILE COMMAND]",
-    "Rewrites a whole program from an array of structs to AoSoA or SoA.\nThe "
-    "struct stays, and so does p[i].x.",
-    "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
-    "job. Only 0 changes a file."};
-
 /// 0 stands for SoA.
 static Expected<unsigned> readLanes(const ArgList &Args) {
   constexpr unsigned MostLanes = 1024;
@@ -53,8 +43,17 @@ static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
   return runRewrite(Args, *layout::createRewrite(std::move(Wanted)));
 }
 
-Expected<ExitCode> layoutCommand(ArrayRef<const char *> Arguments) {
-  return runCommand(Help, Arguments, rewriteLayout);
-}
+constexpr Subcommand LayoutCommand = {
+    "layout",
+    ForLayout,
+    "Rewrite an array of structs to AoSoA or SoA",
+    "kerf layout (--type NAME | --array NAME) --to LAYOUT [PATH...] "
+    "[OPTION...]\n"
+    "                   [-- COMPILE COMMAND]",
+    "Rewrites a whole program from an array of structs to AoSoA or SoA.\nThe "
+    "struct stays, and so does p[i].x.",
+    "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
+    "job. Only 0 changes a file.",
+    rewriteLayout};
 
 } // namespace kerf

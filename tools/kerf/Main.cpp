@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include <algorithm>
@@ -11,25 +12,15 @@
 using namespace llvm;
 using namespace kerf;
 
-constexpr StringLiteral Usage = R"(Usage: kerf COMMAND [ARGUMENT...]
+constexpr StringLiteral Introduction = R"(Usage: kerf COMMAND [ARGUMENT...]
 
 Finds where CUDA, Kokkos and alpaka kernels lose speed, and mends what it can
 prove. It reads the build that you have, and needs no GPU.
 
 Commands:
-  check       Report the findings in a build, or fix them
-  explain     List the checks, or describe one
-  layout      Rewrite an array of structs to AoSoA or SoA
-  ptx         Show what kernels were compiled to
-  ptx diff    Compare the kernels of two builds
-  specialize  Give a kernel versions for some values of a variable
-  tune        Build and time a program for several values of its macros
+)";
 
-  --print-include-dir  Print the folder of the runtime's headers
-  --print-plugin=llvm  Print the path of the plugin for opt and clang
-  --version            Print the version
-  --help               Print this help; each command has its own
-
+constexpr StringLiteral Examples = R"(
 Examples:
   kerf check -p build
   kerf check -p build --fix
@@ -37,6 +28,35 @@ Examples:
   kerf layout -p build --type Particle --to aosoa:32
   kerf ptx diff old/app new/app --fail-on=registers,spills
 )";
+
+ArrayRef<const Subcommand *> kerf::allCommands() {
+  static constexpr const Subcommand *All[] = {
+      &CheckCommand,   &DbCommand,         &ExplainCommand,
+      &LayoutCommand,  &MergeCommand,      &PtxCommand,
+      &PtxDiffCommand, &SpecializeCommand, &TuneCommand};
+  return All;
+}
+
+ArrayRef<OptionHelp> kerf::ownOptions() {
+  static const OptionHelp All[] = {
+      {"--print-include-dir", "", "Print the folder of the runtime's headers"},
+      {"--print-plugin=", "tidy|clang|llvm", "Print the path of a plugin"},
+      {"--print-manual", "", "Print the manual page"},
+      {"--version", "", "Print the version"},
+      {"--help", "", "Print this help; each command has its own"}};
+  return All;
+}
+
+static void printUsage(raw_ostream &OS) {
+  OS << Introduction;
+  for (const Subcommand *Command : allCommands())
+    OS << formatv("  {0,-12}{1}\n", Command->Name, Command->Summary);
+  OS << '\n';
+  for (const OptionHelp &Option : ownOptions())
+    OS << formatv("  {0,-32}{1}\n", Option.Name + Option.Value.str(),
+                  Option.Text);
+  OS << Examples;
+}
 
 /// The build folder is laid out like an installed tree.
 std::string kerf::installedPath(StringRef Part) {
@@ -47,30 +67,34 @@ std::string kerf::installedPath(StringRef Part) {
 
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
   if (Arguments.empty()) {
-    errs() << Usage;
+    printUsage(errs());
     return ExitCode::Incomplete;
   }
+  // Backwards, a longer name comes before the one that it begins with.
+  for (const Subcommand *Command : reverse(allCommands())) {
+    const size_t Words = StringRef(Command->Name).count(' ') + 1;
+    if (join(to_vector_of<StringRef>(Arguments.take_front(Words)), " ") ==
+        Command->Name)
+      return runCommand(
+          *Command, Arguments.drop_front(std::min(Words, Arguments.size())));
+  }
   const StringRef Command = Arguments.consume_front();
-  if (Command == "check")
-    return checkCommand(Arguments);
-  if (Command == "layout")
-    return layoutCommand(Arguments);
-  if (Command == "ptx")
-    return ptxCommand(Arguments);
-  if (Command == "specialize")
-    return specializeCommand(Arguments);
-  if (Command == "tune")
-    return tuneCommand(Arguments);
-  if (Command == "explain")
-    return explainCommand(Arguments);
-  if (Command == "--version")
+  if (StringRef Host = Command; Host.consume_front("--print-plugin")) {
+    if (!Host.consume_front("=") && !Arguments.empty())
+      Host = Arguments.front();
+    if (!is_contained({"tidy", "clang", "llvm"}, Host))
+      return createStringError("--print-plugin takes tidy, clang or llvm");
+    outs() << installedPath("lib/kerf/kerf-" + Host.str() + ".so") << '\n';
+  } else if (Command == "--version")
     outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   else if (Command == "--print-include-dir")
     outs() << installedPath("include") << '\n';
-  else if (Command == "--print-plugin=llvm")
-    outs() << installedPath("lib/kerf/kerf-llvm.so") << '\n';
+  else if (Command == "--print-manual")
+    printManual(outs());
+  else if (Command == "--complete" && Arguments.size() == 1)
+    printCompletions(outs(), Arguments.front());
   else if (Command == "--help" || Command == "-h")
-    outs() << Usage;
+    printUsage(outs());
   else
     return createStringError("unknown command '" + Command +
                              "'; 'kerf --help' lists the commands");

@@ -1,10 +1,13 @@
 #include "tools/kerf/Options.h"
+#include "lib/Config/Configuration.h"
 #include "lib/Driver/Rewrite.h"
+#include "passes/checks/Checks.h"
 #include "tools/kerf/Commands.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/Option.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -35,7 +38,7 @@ struct OptionTable : GenericOptTable {
 
 } // namespace
 
-static Error unknownOption(const OptTable &Table, const CommandHelp &Command,
+static Error unknownOption(const OptTable &Table, const Subcommand &Command,
                            StringRef Spelling) {
   constexpr unsigned MostTypos = 2;
   std::string Nearest;
@@ -48,9 +51,32 @@ static Error unknownOption(const OptTable &Table, const CommandHelp &Command,
   return createStringError("unknown option '" + Spelling + "'; " + WayOut);
 }
 
-Expected<ExitCode>
-runCommand(const CommandHelp &Command, ArrayRef<const char *> Arguments,
-           function_ref<Expected<ExitCode>(const ArgList &)> Run) {
+std::vector<OptionHelp> optionsOf(const Subcommand &Command) {
+  const OptionTable Table;
+  std::vector<OptionHelp> All;
+  for (const OptTable::Info &Row : OptionRows)
+    if (const char *Text =
+            Table.getOptionHelpText(Row.ID, Visibility(Command.Options));
+        Text && (Row.Visibility & Command.Options))
+      All.push_back(
+          {Table.getOptionPrefixedName(Row.ID).str(), Row.MetaVar, Text});
+  return All;
+}
+
+static Error chooseColors(const ArgList &Args) {
+  const StringRef When = Args.getLastArgValue(OPT_Color, "auto");
+  if (!is_contained({"auto", "always", "never"}, When))
+    return createStringError("--color takes auto, always or never, not '" +
+                             When + "'");
+  const bool IsWelcome = sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  for (raw_fd_ostream *OS : {&outs(), &errs()})
+    OS->enable_colors(When == "always" ||
+                      (When == "auto" && IsWelcome && OS->has_colors()));
+  return Error::success();
+}
+
+Expected<ExitCode> runCommand(const Subcommand &Command,
+                              ArrayRef<const char *> Arguments) {
   const OptionTable Table;
   const Visibility Own(Command.Options);
   unsigned MissingIndex = 0;
@@ -67,8 +93,10 @@ runCommand(const CommandHelp &Command, ArrayRef<const char *> Arguments,
       return createStringError(Each->getSpelling().rtrim('=') +
                                " needs a value");
   }
+  if (Error Failure = chooseColors(List))
+    return Failure;
   if (!List.hasArg(OPT_Help))
-    return Run(List);
+    return Command.Run(List);
   Table.printHelp(outs(), Command.Usage, Command.Overview, /*ShowHidden=*/false,
                   /*ShowAllAliases=*/false, Own);
   outs() << "\nExit code: " << Command.ExitCodes << '\n';
@@ -122,7 +150,7 @@ Expected<std::string> readSwitch(const ArgList &Args) {
 }
 
 Expected<ExitCode> runRewrite(const ArgList &Args, Rewrite &Pass) {
-  RewriteOptions Options{.Build = readBuild(Args),
+  RewriteOptions Options{.Build = readConfiguredBuild(Args),
                          .IncludeFolder = installedPath("include"),
                          .Unsafe = Args.hasArg(OPT_UnsafeFixes),
                          .Diff = Args.hasArg(OPT_Diff),
@@ -146,6 +174,18 @@ BuildOptions readBuild(const ArgList &Args) {
   Build.Excludes = Args.getAllArgValues(OPT_Exclude);
   Build.Architecture = Last(OPT_Architecture);
   Build.Root = Last(OPT_Root);
+  Build.Targets = Args.getAllArgValues(OPT_Target);
+  return Build;
+}
+
+BuildOptions readConfiguredBuild(const ArgList &Args) {
+  BuildOptions Build = readBuild(Args);
+  const auto Config = std::make_shared<Configuration>(
+      allChecks(), Overrides{Args.getLastArgValue(OPT_ConfigFile).str()},
+      Build.Root);
+  Build.SettingsOf = [Config](StringRef File) {
+    return Config->settingsForBuild(File);
+  };
   return Build;
 }
 

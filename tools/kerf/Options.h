@@ -28,23 +28,36 @@ enum OptionVisibility {
   ForPtxDiff = 1 << 3,
   ForLayout = 1 << 4,
   ForTune = 1 << 5,
-  ForSpecialize = 1 << 6
+  ForSpecialize = 1 << 6,
+  ForMerge = 1 << 7,
+  ForDb = 1 << 8,
+  ForExplain = 1 << 9
 };
 
-struct CommandHelp {
+struct Subcommand {
   const char *Name;
   OptionVisibility Options;
+  const char *Summary;
   const char *Usage;
   const char *Overview;
   const char *ExitCodes;
+  /// An error is printed by main, and gives exit code 2.
+  llvm::Expected<ExitCode> (*Run)(const llvm::opt::ArgList &);
 };
 
-/// Prints the help if that is asked for, and otherwise calls \p Run. Fails on
-/// an option that the command does not have, or one without a value.
-llvm::Expected<ExitCode> runCommand(
-    const CommandHelp &Command, llvm::ArrayRef<const char *> Arguments,
-    llvm::function_ref<llvm::Expected<ExitCode>(const llvm::opt::ArgList &)>
-        Run);
+struct OptionHelp {
+  /// With its dashes, and its '=' if it takes one.
+  std::string Name;
+  llvm::StringRef Value;
+  llvm::StringRef Text;
+};
+
+std::vector<OptionHelp> optionsOf(const Subcommand &Command);
+
+/// Prints the help if that is asked for, and otherwise runs the command. Fails
+/// on an option that the command does not have, or one without a value.
+llvm::Expected<ExitCode> runCommand(const Subcommand &Command,
+                                    llvm::ArrayRef<const char *> Arguments);
 
 // The options that commands share.
 llvm::Expected<unsigned> readNumber(const llvm::opt::ArgList &Args, OptionId Id,
@@ -55,6 +68,8 @@ llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
 /// Empty if there is no --switch.
 llvm::Expected<std::string> readSwitch(const llvm::opt::ArgList &Args);
 BuildOptions readBuild(const llvm::opt::ArgList &Args);
+/// The same, for a command that has no other use for .kerf.yaml.
+BuildOptions readConfiguredBuild(const llvm::opt::ArgList &Args);
 /// With the options that all rewrites take.
 llvm::Expected<ExitCode> runRewrite(const llvm::opt::ArgList &Args,
                                     Rewrite &Pass);

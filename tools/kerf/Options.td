@@ -8,6 +8,8 @@ def DifficultGroup : Section<"Difficult builds">;
 def KernelsGroup : Section<"Kernels">;
 def LayoutGroup : Section<"Array and layout">;
 def FindingsGroup : Section<"Findings">;
+def AcceptedGroup : Section<"Only what is new">;
+def ShardsGroup : Section<"Shards">;
 def FixesGroup : Section<"Fixes">;
 def SweepGroup : Section<"Combinations">;
 def TimingGroup : Section<"Timing">;
@@ -39,8 +41,12 @@ def ForPtxDiff : OptionVisibility;
 def ForLayout : OptionVisibility;
 def ForSpecialize : OptionVisibility;
 def ForTune : OptionVisibility;
+def ForMerge : OptionVisibility;
+def ForDb : OptionVisibility;
+def ForExplain : OptionVisibility;
 
-let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize] in {
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForDb] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
@@ -57,24 +63,45 @@ defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
   "Leave matching files and folders out">;
 defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
   "Read device code as for this architecture">;
-
-defm Root : Valued<"root", "DIR", GeneralGroup,
-  "The project's folder (the git work tree, or '.')">;
-def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
-  "Name files that fail, but do not exit with 2">;
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForTune] in {
+                  ForDb, ForMerge] in {
+defm ConfigFile : Valued<"config-file", "FILE", GeneralGroup,
+  "Read this in place of any .kerf.yaml">;
+defm Root : Valued<"root", "DIR", GeneralGroup,
+  "The project's folder (the git work tree, or '.')">;
+}
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForMerge] in
+def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
+  "Name files that fail, but do not exit with 2">;
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForTune, ForMerge] in
 defm Parallel : Short<"j", "N", GeneralGroup,
   "Compile this many at once (one a core)">;
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForTune, ForMerge, ForDb, ForExplain] in {
 def Help : Switch<"help", GeneralGroup, "Print this help">;
 def : Flag<["-"], "h">, Alias<Help>;
 }
 
-let Visibility = [ForCheck, ForPtx, ForPtxDiff] in
-defm Format : Valued<"format", "text|json", GeneralGroup,
-  "How to print the result (text)">;
+let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in
+defm Color : Valued<"color", "WHEN", GeneralGroup,
+  "Colour the text: auto|always|never (auto)">;
+
+let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff] in
+defm Format : Valued<"format", "FORMAT", GeneralGroup,
+  "Print as text|json (text)",
+  [HelpTextVariant<[ForCheck, ForMerge],
+    "Print as text|json|sarif|gitlab|html (text)">]>;
+
+let Visibility = [ForDb] in
+defm Output : Short<"o", "DIR", GeneralGroup,
+  "Write compile_commands.json into this folder">;
 
 let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune] in
 defm Timeout : Valued<"timeout", "SECONDS", GeneralGroup,
@@ -82,7 +109,7 @@ defm Timeout : Valued<"timeout", "SECONDS", GeneralGroup,
   [HelpTextVariant<[ForTune],
     "Give up on a run after this long (300; 0: never)">]>;
 
-let Visibility = [ForCheck, ForLayout, ForSpecialize] in {
+let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in {
 def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
   "Also make the changes that need an assumption">;
 def Diff : Switch<"diff", FixesGroup,
@@ -116,15 +143,37 @@ defm Switch : Valued<"switch", "MACRO", FixesGroup,
     "Use a replaced scan only in a build with -DMACRO">]>;
 
 let Visibility = [ForCheck] in {
+defm Target : Valued<"target", "NAME", BuildGroup,
+  "Analyse only the files of this CMake target">;
+defm Shard : Valued<"shard", "I/N", ShardsGroup,
+  "Parse the Ith of N parts of the build, from 1">;
+defm EmitFacts : Valued<"emit-facts", "DIR", ShardsGroup,
+  "Leave what was parsed here, for 'kerf merge'">;
+}
+
+let Visibility = [ForCheck, ForMerge] in {
 defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
   "Run these checks; a leading '-' leaves one out">;
 def Advice : Switch<"advice", FindingsGroup,
   "Report advice too, as remarks">;
 def Evidence : Switch<"evidence", FindingsGroup,
   "Compile with and without each fix, and rank by the effect">;
+def ExitZero : Switch<"exit-zero", FindingsGroup,
+  "Do not exit with 1 for warnings">;
+
+defm Baseline : Valued<"baseline", "FILE", AcceptedGroup,
+  "Leave out the findings that this file accepts">;
+defm WriteBaseline : Valued<"write-baseline", "FILE", AcceptedGroup,
+  "Accept the present findings, in this file">;
+defm ChangedSince : Valued<"changed-since", "REV", AcceptedGroup,
+  "Report what was caused or touched since the merge base">;
+def ReportUnused : Switch<"report-unused", AcceptedGroup,
+  "Warn of stale baseline entries and unused NOLINTs">;
 
 def Fix : Switch<"fix", FixesGroup,
   "Apply the fixes that are proved safe">;
+defm ExportFixes : Valued<"export-fixes", "FILE", FixesGroup,
+  "Write the fixes as clang-tidy's YAML">;
 
 defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
   "Keep what was parsed here (~/.cache/kerf)">;

@@ -7,17 +7,6 @@ using llvm::opt::ArgList;
 
 namespace kerf {
 
-constexpr CommandHelp Help = {
-    "specialize", ForSpecialize,
-    "kerf specialize --kernel NAME (--on VALUE=V1,V2,... | --divisor "
-    "VALUE)...\n"
-    "                       [PATH...] [OPTION...] [-- COMPILE COMMAND]",
-    "Gives a kernel compile-time speed for values that must stay "
-    "variable.\nEvery "
-    "other value behaves as before.",
-    "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
-    "job. Only 0 changes a file."};
-
 static Expected<ExitCode> specializeKernel(const ArgList &Args) {
   if (Args.getAllArgValues(OPT_Kernel).size() != 1 ||
       !Args.hasArg(OPT_On, OPT_Divisor))
@@ -39,8 +28,18 @@ static Expected<ExitCode> specializeKernel(const ArgList &Args) {
   return runRewrite(Args, **Pass);
 }
 
-Expected<ExitCode> specializeCommand(ArrayRef<const char *> Arguments) {
-  return runCommand(Help, Arguments, specializeKernel);
-}
+constexpr Subcommand SpecializeCommand = {
+    "specialize",
+    ForSpecialize,
+    "Give a kernel versions for some values of a variable",
+    "kerf specialize --kernel NAME (--on VALUE=V1,V2,... | --divisor "
+    "VALUE)...\n"
+    "                       [PATH...] [OPTION...] [-- COMPILE COMMAND]",
+    "Gives a kernel compile-time speed for values that must stay "
+    "variable.\nEvery "
+    "other value behaves as before.",
+    "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
+    "job. Only 0 changes a file.",
+    specializeKernel};
 
 } // namespace kerf

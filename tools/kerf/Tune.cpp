@@ -9,16 +9,6 @@ using llvm::opt::ArgList;
 
 namespace kerf {
 
-constexpr CommandHelp Help = {
-    "tune", ForTune,
-    "kerf tune --define MACRO=V1,V2,... --build COMMAND --run COMMAND "
-    "[OPTION...]",
-    "Builds and times each combination of values, and names the best.\nIn the "
-    "commands, {defines} stands for its -D options, {dir} for its\nfolder, and "
-    "{MACRO} for one value. The first combination is the reference.",
-    "0 if the sweep is done, 2 if the reference failed or kerf could not\ndo "
-    "the whole job."};
-
 static Error readTolerance(const ArgList &Args, OptionId Id, double &To) {
   const opt::Arg *Given = Args.getLastArg(Id);
   if (!Given ||
@@ -93,8 +83,17 @@ static Expected<ExitCode> sweep(const ArgList &Args) {
   return ExitCode::Clean;
 }
 
-Expected<ExitCode> tuneCommand(ArrayRef<const char *> Arguments) {
-  return runCommand(Help, Arguments, sweep);
-}
+constexpr Subcommand TuneCommand = {
+    "tune",
+    ForTune,
+    "Build and time a program for several values of its macros",
+    "kerf tune --define MACRO=V1,V2,... --build COMMAND --run COMMAND "
+    "[OPTION...]",
+    "Builds and times each combination of values, and names the best.\nIn the "
+    "commands, {defines} stands for its -D options, {dir} for its\nfolder, and "
+    "{MACRO} for one value. The first combination is the reference.",
+    "0 if the sweep is done, 2 if the reference failed or kerf could not\ndo "
+    "the whole job.",
+    sweep};
 
 } // namespace kerf

@@ -1,0 +1,134 @@
+#include "lib/Driver/ChangedSince.h"
+#include "lib/Build/Invocation.h"
+#include "lib/Build/Selection.h"
+#include "lib/Report/SourceView.h"
+#include "llvm/ADT/ScopeExit.h"
+
+using namespace llvm;
+
+namespace kerf {
+
+static bool describesBuild(const FileChange &Change) {
+  const StringRef Name = sys::path::filename(Change.New);
+  return is_contained({"CMakeLists.txt", "CMakePresets.json", "meson.build"},
+                      Name) ||
+         is_contained({".cmake", ".mk"}, sys::path::extension(Name)) ||
+         Name.contains_insensitive("makefile");
+}
+
+/// The fingerprints of the findings with a changed line in their chain of
+/// cause.
+static Expected<StringSet<>> findTouched(const FixState &State,
+                                         const GitChanges &Changes,
+                                         const Project &Tree) {
+  StringMap<std::vector<LineRun>> Lines;
+  for (const FileChange &Change : Changes.files())
+    if (State.Known.Files.contains(Change.New))
+      if (Error Failure = Changes.newLines(Change).moveInto(Lines[Change.New]))
+        return Failure;
+  SourceView Sources(State.Files, Tree);
+  auto IsChanged = [&](const FileRange &Where) {
+    const auto Changed = Lines.find(Where.File);
+    return Changed != Lines.end() &&
+           any_of(Changed->second, [&](const LineRun &Run) {
+             return Run.First <= Sources.placeOf(Where.File, Where.End).Line &&
+                    Sources.placeOf(Where.File, Where.Begin).Line <= Run.Last;
+           });
+  };
+
+  // The commands of the old build are not known.
+  const bool MayHaveNewFlags = any_of(Changes.files(), describesBuild);
+  StringSet<> Touched;
+  for (const Finding &Found : State.Known.Selected.Findings)
+    if (Found.concernsWholeFile()
+            ? MayHaveNewFlags
+            : IsChanged(Found.Where) ||
+                  std::ranges::any_of(Found.Notes, IsChanged, &Note::Where))
+      Touched.insert(Found.Fingerprint);
+  return Touched;
+}
+
+/// A deleted source is taken to have been compiled like its nearest neighbour.
+static void addJobFor(const std::string &Source, Build &TheBuild) {
+  auto Nearness = [&](const CompileJob &Job) {
+    return std::pair(sys::path::extension(Job.File) ==
+                         sys::path::extension(Source),
+                     std::ranges::mismatch(Source, Job.File).in1);
+  };
+  CompileJob Job = *std::ranges::max_element(TheBuild.Jobs, {}, Nearness);
+  if (!Nearness(Job).first)
+    return;
+  Job.File = Job.ClangArguments.back() = Source;
+  TheBuild.Jobs.push_back(std::move(Job));
+}
+
+static Expected<Analysis> analyseAsItWas(const FixState &State,
+                                         const GitChanges &Changes,
+                                         Analyser &Engine, Build &TheBuild) {
+  const size_t JobCount = TheBuild.Jobs.size();
+  const scope_exit Restore([&] { TheBuild.Jobs.resize(JobCount); });
+  const StringSet<> Sources = Engine.scopeOf(State.Known).Sources;
+  Draft Files = State.Files;
+  std::set<unsigned> Jobs;
+  for (const FileChange &Change : Changes.files()) {
+    const auto Read = State.Known.Files.find(Change.New);
+    const bool IsRead = Read != State.Known.Files.end();
+    if (Change.Old.empty()) {
+      if (!Sources.contains(Change.New))
+        continue;
+      Files.replace(Change.New, "\n");
+    } else if ((IsRead || isHeader(Change.Old) || languageOf(Change.Old)) &&
+               !sys::fs::is_symlink_file(Change.New)) {
+      Expected<std::string> Text = Changes.oldText(Change);
+      if (!Text)
+        return Text.takeError();
+      Files.replace(Change.Old, *Text);
+      if (!Change.New.empty())
+        Files.replace(Change.New, *Text);
+      else if (languageOf(Change.Old))
+        addJobFor(Change.Old, TheBuild);
+    }
+    if (IsRead)
+      Jobs.insert(Read->second.Jobs.begin(), Read->second.Jobs.end());
+  }
+  for (size_t Added = JobCount; Added < TheBuild.Jobs.size(); ++Added)
+    Jobs.insert(Added);
+  if (Jobs.empty())
+    return State.Known;
+  Analysis Before{.Jobs = State.Known.Jobs};
+  Before.Jobs.resize(TheBuild.Jobs.size());
+  return Engine.update(Before, Files, to_vector(Jobs));
+}
+
+Expected<Baseline> dropUnchanged(FixState &State, const GitChanges &Changes,
+                                 Analyser &Engine, Build &TheBuild,
+                                 const Project &Tree) {
+  Expected<StringSet<>> Reported = findTouched(State, Changes, Tree);
+  if (!Reported)
+    return Reported.takeError();
+  std::vector<Finding> &Findings = State.Known.Selected.Findings;
+  if (Reported->size() == Findings.size())
+    return Baseline();
+
+  Expected<Analysis> Before = analyseAsItWas(State, Changes, Engine, TheBuild);
+  if (!Before)
+    return Before.takeError();
+  Baseline Old;
+  for (const Finding &Found : Before->Selected.Findings)
+    Old.push_back(Found.Id);
+  std::vector<Finding> Caused = Findings;
+  dropAccepted(Caused, Old, Tree);
+  for (const Finding &Found : Caused)
+    Reported->insert(Found.Fingerprint);
+
+  Baseline Dropped;
+  std::erase_if(Findings, [&](const Finding &Found) {
+    if (Reported->contains(Found.Fingerprint))
+      return false;
+    Dropped.push_back(Found.Id);
+    return true;
+  });
+  return Dropped;
+}
+
+} // namespace kerf

@@ -1,0 +1,1 @@
+kerf_unit_test(ConfigTests ConfigTest.cpp LINKS kerfConfig kerfEdit)

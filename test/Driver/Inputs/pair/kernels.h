@@ -1,0 +1,2 @@
+#pragma once
+void runWrap(int *values, int count, int period);

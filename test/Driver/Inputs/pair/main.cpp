@@ -1,0 +1,5 @@
+#include "kernels.h"
+
+int main(int count, char **) {
+  runWrap(nullptr, count, 7);
+}

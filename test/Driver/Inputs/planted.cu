@@ -1,0 +1,3 @@
+__global__ void grow(float **out, int count) {
+  out[threadIdx.x] = (float *)malloc(count);
+}

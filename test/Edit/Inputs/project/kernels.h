@@ -1,0 +1,1 @@
+void wrap(int *values, int count, int period);

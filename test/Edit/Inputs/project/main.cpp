@@ -1,0 +1,3 @@
+#include "kernels.h"
+
+int main(int count, char **) { wrap(nullptr, count, 7); }
