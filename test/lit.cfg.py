@@ -21,7 +21,8 @@ config.suffixes = [".cpp", ".cu", ".ll", ".test"]
 unit_tests = (path for path in (source / "test").rglob("*.cpp") if b"RUN:" not in path.read_bytes())
 config.excludes = ["Inputs", *(path.name for path in unit_tests)]
 
-# Tests work below kerf's own .clang-format, which must not reach their files.
+# Tests work below kerf's own settings, which must not reach their files.
+(binary / "test" / ".clang-tidy").write_text("Checks: '-*'\n")
 (binary / "test" / ".clang-format").write_text("DisableFormat: true\n")
 
 harness = source / "test" / "harness"

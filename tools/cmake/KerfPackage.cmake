@@ -14,8 +14,10 @@ rewrites the source. It needs no GPU.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/lib/kerf)
-# No linker sees that a parse needs Clang's headers and a C++ library's.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++")
+# dpkg-shlibdeps loses libLLVM behind a link, and cannot know that a parse needs
+# Clang's headers and a C++ library's.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libllvm${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, g++")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libomp-${LLVM_VERSION_MAJOR}-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-${LLVM_VERSION_MAJOR}, nvidia-cuda-toolkit")
 include(CPack)

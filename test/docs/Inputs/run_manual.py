@@ -43,7 +43,7 @@ def set_up():
 cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && cmake --build build
 kerf check -p build --write-baseline kerf-baseline.json
 kerf ptx build/app --format=json > kernels.json
-clang++ -S -emit-llvm -O1 --cuda-device-only --offload-arch=sm_80 -nocudalib sim.cu -o sim.ll
+clang++ -S -emit-llvm -O1 --cuda-device-only --offload-arch=sm_80 sim.cu -o sim.ll
 git add -A && git -c user.name=test -c user.email=test@localhost commit -qm all
 git update-ref refs/remotes/origin/main HEAD""")
 
