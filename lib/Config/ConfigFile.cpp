@@ -70,6 +70,8 @@ private:
       Text = Block->getValue();
     else if (isa_and_present<yaml::AliasNode>(Value))
       fail(Value, "a value that begins with '*' needs quotes");
+    else if (isa_and_present<yaml::NullNode>(Value))
+      fail(Value, "a value is missing before this");
     else
       fail(Value, "expected one value; one with brackets or ': ' needs quotes");
     if (Text.contains("\uFFFD"))
@@ -85,7 +87,8 @@ private:
   }
 
   /// A lone value is a list of one.
-  std::vector<std::string> list(yaml::Node *Value, Check Validate = nullptr) {
+  std::vector<std::string> list(yaml::Node *Value, Check Validate = nullptr,
+                                bool MayBeSeveral = false) {
     std::vector<std::string> Items;
     auto Add = [&](yaml::Node *Item) {
       Items.push_back(scalar(Item));
@@ -101,6 +104,10 @@ private:
           break;
       }
     } else if (!isa<yaml::NullNode>(Value)) {
+      if (!MayBeSeveral &&
+          scalar(Value).find_first_of(", \n") != std::string::npos)
+        fail(Value,
+             "this may be one value or several; write it as [a b] or [a, b]");
       Add(Value);
     }
     return Items;
@@ -160,10 +167,11 @@ private:
     } else if (Name == "inherit") {
       Result.Inherits = boolean(Value);
     } else if (Name == "checks") {
-      Result.Checks =
-          join(list(Value,
-                    [&](StringRef Globs) { return checkGlobs(Globs, Rules); }),
-               ",");
+      Result.Checks = join(
+          list(
+              Value, [&](StringRef Globs) { return checkGlobs(Globs, Rules); },
+              /*MayBeSeveral=*/true),
+          ",");
     } else if (Name == "advice") {
       Result.Advice = boolean(Value);
     } else if (Name == "exclude") {
@@ -203,7 +211,14 @@ Expected<ConfigFile> readConfigFile(StringRef Path, ArrayRef<Rule> Rules) {
     return createStringError(Path + " is not UTF-8; save it as that");
   // A comment may be in any encoding.
   const std::string Clean = json::isUTF8(*Text) ? *Text : json::fixUTF8(*Text);
-  return Reader(Path, Clean, Rules).read();
+  Expected<ConfigFile> File = Reader(Path, Clean, Rules).read();
+  // Nobody can see these two.
+  for (const auto &[Blank, Name] :
+       {std::pair("\n\t", "tabs"), {"\u00A0", "no-break spaces"}})
+    if (!File && StringRef(Clean).contains(Blank))
+      return createStringError(toString(File.takeError()) + "; the file has " +
+                               Name + ", where YAML needs spaces");
+  return File;
 }
 
 } // namespace kerf
