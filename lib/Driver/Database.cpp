@@ -41,10 +41,9 @@ static std::vector<std::string> argumentsOf(const CompileJob &Job,
                         sys::path::filename(PreludePath).str()});
     } else if (Word == "-xcuda") {
       if (Job.IsNvcc)
-        Words.push_back("-D" + NvccMacro.str() + "=" +
-                        Job.Device.Architectures.back());
+        Words.push_back("-D" + NvccMacro.str());
       Words.insert(Words.end(),
-                   {"-idirafter" + Headers, "--cuda-host-only", Word});
+                   {"-idirafter" + Headers, "--cuda-device-only", Word});
     } else if (!StringRef(Word).starts_with("-resource-dir=")) {
       Words.push_back(Word);
     }

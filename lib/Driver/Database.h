@@ -8,9 +8,8 @@
 
 namespace kerf {
 
-/// Its value is the architecture, in a command that was nvcc's. From this the
-/// plugins learn what Clang's host side does not know.
-constexpr llvm::StringLiteral NvccMacro = "__KERF_NVCC_ARCH";
+/// Tells the plugins that a command was nvcc's.
+constexpr llvm::StringLiteral NvccMacro = "__KERF_FROM_NVCC";
 /// Beside the database, for the headers that make Clang accept nvcc's code.
 constexpr llvm::StringLiteral HeaderFolder = "kerf-include";
 

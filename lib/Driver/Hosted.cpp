@@ -39,11 +39,7 @@ static BuildOptions buildOf(const Preprocessor &Host) {
   std::vector<std::string> &Words = Build.Command.emplace();
   bool IsNvcc = false;
   for (const auto &[Macro, IsUndefined] : Host.getPreprocessorOpts().Macros) {
-    if (const auto [Name, Value] = StringRef(Macro).split('=');
-        Name == NvccMacro) {
-      IsNvcc = true;
-      Build.Architecture = Value;
-    }
+    IsNvcc |= Macro == NvccMacro;
     Words.push_back((IsUndefined ? "-U" : "-D") + Macro);
   }
   for (const auto &Entry :

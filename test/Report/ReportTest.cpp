@@ -65,7 +65,7 @@ TEST_F(ReportTest, JsonHasEveryDocumentedField) {
     "version": 1,
     "findings": [{
       "check": "kerf-test", "level": "warning", "message": "it is constant",
-      "evidence": [],
+      "evidence": [], "fingerprint": "",
       "location": {"file": "a.cu", "line": 1, "column": 12,
                    "end_line": 1, "end_column": 17},
       "notes": [{"message": "passed here",

@@ -9,7 +9,7 @@ import threading
 from functools import cached_property
 from pathlib import Path
 
-CUDA = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
+CUDA = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parents[1]
 STAND_IN = Path(__file__).resolve().parent / "Inputs" / "cuda_stand_in.cpp"
 SYSTEM_INCLUDE = re.compile(r"^#\s*include <.+>", re.MULTILINE)
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]

@@ -1,0 +1,40 @@
+"""Times a first check of a build, a second one, and one after an edit. Run it in the project."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from cost import best_of
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", help="the folder of compile_commands.json")
+    parser.add_argument("source", type=Path, help="gets a comment at its end, for a while")
+    parser.add_argument("--kerf-build", type=Path, default=Path(__file__).parents[2] / "build")
+    options = parser.parse_args()
+
+    kerf = [options.kerf_build.resolve() / "bin/kerf", "check", "-p", options.build]
+    text = options.source.read_bytes()
+    with tempfile.TemporaryDirectory() as cache:
+        check = [*kerf, "--cache-dir", cache]
+        (first,) = best_of(1, check)
+        unchanged, alone = best_of(3, check, [*kerf, "--no-cache", options.source])
+        edited = []
+        try:
+            for edit in range(3):
+                options.source.write_bytes(text + b"\n// %d\n" % edit)
+                edited += best_of(1, check)
+        finally:
+            options.source.write_bytes(text)
+
+    after_edit = min(cost.seconds for cost in edited)
+    print(f"first run       {first.seconds:8.2f} s")
+    print(f"unchanged       {unchanged.seconds:8.2f} s, {first.seconds / unchanged.seconds:.0f}x")
+    print(f"that file alone {alone.seconds:8.2f} s")
+    parses = (after_edit - unchanged.seconds) / alone.seconds
+    print(f"after an edit   {after_edit:8.2f} s, {parses:.2f} parses more than unchanged")
+
+
+if __name__ == "__main__":
+    main()
