@@ -62,9 +62,15 @@ static std::optional<Linear> lengthOf(const Trip &Loop) {
 
 namespace {
 
+/// The constants that reach some cells. Kernels that share a helper share its
+/// cells, and the way back from them passes every caller.
+using GivenByCells = std::map<llvm::SmallVector<const Cell *, 2>,
+                              std::map<int64_t, const Node *>>;
+
 class ValueFinder {
 public:
-  ValueFinder(const Analyses &A, Kernel K) : A(A), K(K) {}
+  ValueFinder(const Analyses &A, Kernel K, GivenByCells &Known)
+      : A(A), K(K), Known(Known) {}
 
   std::vector<VaryingValue> run(const Trace &T) &&;
 
@@ -75,23 +81,29 @@ private:
 
   const Analyses &A;
   Kernel K;
+  GivenByCells &Known;
   llvm::MapVector<const Object *, VaryingValue> Values;
 };
 
 } // namespace
 
 void ValueFinder::addGiven(VaryingValue &Found, const Node &Read) const {
-  const Provenance From = provenanceOf(A, A.Flow.cellsOf(Read.child(0)),
-                                       [](const Variable &) { return true; });
-  llvm::SmallVector<const Node *> Pending(From.Origins.getArrayRef());
+  const auto [Entry, IsNew] = Known.try_emplace(A.Flow.cellsOf(Read.child(0)));
+  auto &[Cells, Given] = *Entry;
+  llvm::SmallVector<const Node *> Pending;
+  if (IsNew)
+    llvm::append_range(Pending, provenanceOf(A, Cells, [](const Variable &) {
+                                  return true;
+                                }).Origins);
   while (!Pending.empty()) {
     const Node &Origin = Pending.pop_back_val()->unconverted();
     if (Origin.is(Op::Select))
       llvm::append_values(Pending, &Origin.child(1), &Origin.child(2));
     else if (const std::optional<Number> Always = A.Flow.constantOf(Origin);
              Always && isInteger(Always->Repr) && !Origin.is(Op::Zero))
-      Found.Given.try_emplace(Always->asInteger(), &Origin);
+      Given.try_emplace(Always->asInteger(), &Origin);
   }
+  Found.Given = Given;
 }
 
 void ValueFinder::add(const Linear &Value, Cost Kind, const Node &Use) {
@@ -169,9 +181,11 @@ std::vector<VaryingValue> ValueFinder::run(const Trace &T) && {
   return All;
 }
 
-std::vector<VaryingValue> findVaryingValues(const Analyses &A,
-                                            const KernelTrace &Traced) {
-  return ValueFinder(A, Traced.Of).run(Traced.Steps);
+std::vector<VaryingValue> findVaryingValues(const Analyses &A) {
+  GivenByCells Known;
+  return findInKernels(A, [&](const Analyses &, const KernelTrace &Traced) {
+    return ValueFinder(A, Traced.Of, Known).run(Traced.Steps);
+  });
 }
 
 } // namespace kerf

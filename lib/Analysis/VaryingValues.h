@@ -22,8 +22,8 @@ struct VaryingValue {
   std::set<int64_t> Expected;
 };
 
-std::vector<VaryingValue> findVaryingValues(const Analyses &A,
-                                            const KernelTrace &Traced);
+/// In all kernels.
+std::vector<VaryingValue> findVaryingValues(const Analyses &A);
 
 } // namespace kerf
 

@@ -51,7 +51,8 @@ Expected<const Settings *> Configuration::read(StringRef Path,
   if (!File)
     return File.takeError();
   auto GlobsOf = [&](ArrayRef<std::string> Texts) {
-    PathGlobs Made{realPath(sys::path::parent_path(absolutePath(Path)))};
+    PathGlobs Made{Given.File.empty() ? sys::path::parent_path(Path).str()
+                                      : Home};
     for (const std::string &Text : Texts)
       Made.Globs.push_back(
           cantFail(GlobPattern::create(StringSaver(Memory).save(Text))));

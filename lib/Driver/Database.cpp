@@ -8,6 +8,9 @@ using namespace llvm;
 
 namespace kerf {
 
+/// Marks each command as translated.
+constexpr StringLiteral Mark = "-D__KERF_DB";
+
 static Error writeHeaders(const std::string &Folder) {
   Expected<std::string> Resources = findResourceFolder();
   if (!Resources)
@@ -32,7 +35,7 @@ static std::vector<std::string> argumentsOf(const CompileJob &Job,
   std::vector<std::string> Words;
   for (const std::string &Word : Job.ClangArguments) {
     if (Word == "-fsyntax-only") {
-      Words.emplace_back("-c");
+      Words.insert(Words.end(), {"-c", Mark.str()});
     } else if (Word == "-include__clang_cuda_runtime_wrapper.h") {
       // The copy's include guard keeps Clang's own header out.
       Words.insert(Words.end(),
@@ -56,7 +59,8 @@ Expected<ExitCode> writeDatabase(BuildOptions Options, StringRef Folder,
   const std::string Path =
       absolutePath("compile_commands.json", absolutePath(Folder));
   const std::string Headers = absolutePath(HeaderFolder, absolutePath(Folder));
-  if (sys::fs::exists(Path) && !sys::fs::exists(Headers))
+  if (const auto Old = expectedToOptional(readText(Path));
+      Old && !StringRef(*Old).contains(Mark))
     return createStringError(
         Path + " is not kerf's, and would be lost; give -o another folder");
   Expected<Project> Tree = findProject(Options.Root);
@@ -69,8 +73,7 @@ Expected<ExitCode> writeDatabase(BuildOptions Options, StringRef Folder,
 
   json::Array Entries;
   for (const CompileJob &Job : TheBuild->Jobs) {
-    if (any_of(Job.Command,
-               [](StringRef Word) { return Word.contains(HeaderFolder); }))
+    if (is_contained(Job.Command, Mark))
       return createStringError("this database was written by 'kerf db'; name "
                                "the build's own with -p");
     const std::vector<std::string> Words = argumentsOf(Job, Headers);

@@ -2,6 +2,8 @@
 // kerf, and included before every CUDA file. Nothing here is ever compiled, so
 // a body only has to say what the function does to memory.
 
+#ifndef __KERF_PRELUDE
+#define __KERF_PRELUDE
 #pragma clang system_header
 
 #undef __managed__
@@ -100,3 +102,5 @@ __KERF_ROUNDED(ru)
 #undef __KERF_ATOMIC
 #undef __KERF_UPDATE
 #undef __KERF_ROUNDED
+
+#endif

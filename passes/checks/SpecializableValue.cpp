@@ -64,7 +64,7 @@ static void advise(const Workspace &W, const VaryingValue &Found,
 void checkSpecializableValue(const Workspace &W, Reporter &Out) {
   constexpr size_t MostShown = 4;
   std::map<std::pair<Span, Span>, VaryingValue> ByDeclaration;
-  for (const VaryingValue &Found : findInKernels(W, findVaryingValues)) {
+  for (const VaryingValue &Found : findVaryingValues(W)) {
     VaryingValue &All =
         ByDeclaration
             .try_emplace({Found.In.Body->NameText, Found.Path.back()->NameText},

@@ -116,6 +116,14 @@ TEST_F(ConfigTest, TheCommandLineGoesOnFromTheFileOrReplacesIt) {
   EXPECT_THAT(enabled(Other.at(path("a.cu"))), ElementsAre("kerf-one"));
 }
 
+TEST_F(ConfigTest, AGivenFileCountsAsTheRoots) {
+  configure("", "not: read");
+  configure("ci", "exclude: src/old");
+  Configuration Config(Rules, {.File = path("ci/.kerf.yaml")}, Tree.Root);
+  EXPECT_TRUE(
+      cantFail(Config.settingsForBuild(path("src/old/a.cu"))).IsExcluded);
+}
+
 TEST_F(ConfigTest, OnlyFoldersBelowTheRootAreThirdParties) {
   const Settings Defaults;
   EXPECT_TRUE(Defaults.isThirdParty("/p/src/ThirdParty/x/a.h", "/p"));

@@ -180,9 +180,12 @@ BuildOptions readBuild(const ArgList &Args) {
 
 BuildOptions readConfiguredBuild(const ArgList &Args) {
   BuildOptions Build = readBuild(Args);
+  // The command reports a root that is not there.
+  const Project Tree =
+      expectedToOptional(findProject(Build.Root)).value_or(Project());
   const auto Config = std::make_shared<Configuration>(
       allChecks(), Overrides{Args.getLastArgValue(OPT_ConfigFile).str()},
-      Build.Root);
+      Tree.Root);
   Build.SettingsOf = [Config](StringRef File) {
     return Config->settingsForBuild(File);
   };

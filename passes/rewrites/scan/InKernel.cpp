@@ -11,10 +11,11 @@ using namespace llvm;
 namespace kerf::scan {
 
 const Node &statementWith(const Workspace &W, const Node &N) {
+  const Node *Statement = &N;
   for (const Node &Each : bracesAround(W, N).children())
     if (Each.contains(N))
-      return Each;
-  return N;
+      Statement = &Each;
+  return *Statement;
 }
 
 static const Node *previousOf(const Node &Statement) {
