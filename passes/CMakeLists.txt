@@ -52,6 +52,15 @@ foreach(page IN LISTS pages)
   string(APPEND cases "{\"kerf-${name}\", R\"page(${text})page\"},\n")
 endforeach()
 file(CONFIGURE OUTPUT Pages.inc CONTENT "@cases@" @ONLY)
+
+# Cached findings are only good for the code that made them.
+file(GLOB_RECURSE checkers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/* checks/* rewrites/*)
+add_custom_command(OUTPUT ChecksVersion.inc
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=ChecksVersion.inc "-DSOURCES=${checkers}"
+    -P ${PROJECT_SOURCE_DIR}/tools/cmake/HashSources.cmake
+  DEPENDS ${checkers}
+  VERBATIM)
+target_sources(kerfChecks PRIVATE ChecksVersion.inc)
 target_include_directories(kerfChecks SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 kerf_library(kerfLayout CLANG_PCH

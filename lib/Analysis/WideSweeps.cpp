@@ -65,6 +65,7 @@ private:
   const Analyses &A;
   llvm::MapVector<Span, std::vector<Verdict>, std::map<Span, unsigned>>
       Verdicts;
+  size_t WideCount = 0;
 };
 
 } // namespace
@@ -219,6 +220,7 @@ void SweepFinder::judge(Tracer &Run, const Sweep &S, const Function &Root) {
     Found.Assumed = accessesOf(Live.Assumed, true);
     Found.Roots = {&Root};
     Opinion.Wide = std::move(Found);
+    ++WideCount;
     return;
   }
 }
@@ -300,9 +302,16 @@ std::vector<WideSweep> SweepFinder::run() {
   const llvm::SetVector<const Function *> Reaching = functionsReaching(
       A, [](const Function &F) { return llvm::any_of(F.Nodes, isCandidate); });
 
+  // All instances of a kernel must agree, so a few without a finding settle it.
+  constexpr unsigned MostBarren = 3;
+  std::map<Span, unsigned> Barren;
   for (const Kernel &K : A.Device.all())
-    if (Reaching.contains(K.Body))
+    if (unsigned &Count = Barren[K.Body->NameText];
+        Reaching.contains(K.Body) && Count < MostBarren) {
+      const size_t Before = WideCount;
       judgeRoot(*K.Body, K.RunsOn, /*IsKernel=*/true);
+      Count += K.Body->NameText && WideCount == Before;
+    }
   for (const Function *F : Reaching)
     if (!A.Device.runsInKernel(F->Symbol) &&
         llvm::any_of(F->Nodes, [](const Node &N) {

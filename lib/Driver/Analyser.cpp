@@ -1,5 +1,6 @@
 #include "lib/Driver/Analyser.h"
 #include "lib/Config/Names.h"
+#include "lib/Driver/BuildBytes.h"
 #include "lib/Driver/Cache.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Driver/Progress.h"
@@ -36,7 +37,8 @@ Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
   Cache Kept(Edited.empty() ? Options.CacheFolder : "");
   std::vector<unsigned> Left;
   for (const unsigned Job : Jobs) {
-    std::optional<std::string> Found = Kept.find(TheBuild.Jobs[Job]);
+    std::optional<std::string> Found =
+        Kept.find(Cache::keyOf(TheBuild.Jobs[Job]));
     if (!Found)
       Left.push_back(Job);
     else if (Error Failure =
@@ -57,7 +59,7 @@ Error Analyser::parse(ArrayRef<unsigned> Jobs, const Draft &Files,
         if (!Edited.empty())
           addErrorsUnder(Options.Switch, Job, Edited, Summary.Problems);
         std::string Packed = pack(Summary);
-        Kept.keep(Job, Summary.Read, Packed);
+        Kept.keep(Cache::keyOf(Job), Summary.Read, Packed);
         return Packed;
       },
       [&](unsigned Index, const ChildResult &Result) {
@@ -80,11 +82,11 @@ Scope Analyser::scopeOf(const Analysis &Known) const {
 }
 
 /// A check runs on the whole program if any of its files wants it.
-Expected<CheckRequest> Analyser::requestFor(const Program &Linked) {
+Expected<CheckRequest> Analyser::requestFor(ArrayRef<std::string> Paths) {
   CheckRequest Asked{.Named = namedBy(Config.overrides().Checks),
                      .Switch = Options.Switch};
-  for (const SourceFile &File : Linked.files()) {
-    Expected<const Settings &> Own = Config.load(File.Path);
+  for (const std::string &Path : Paths) {
+    Expected<const Settings &> Own = Config.load(Path);
     if (!Own)
       return Own.takeError();
     Asked.Enabled.insert_range(Own->Enabled.keys());
@@ -99,27 +101,82 @@ Expected<CheckRequest> Analyser::requestFor(const Program &Linked) {
   return Asked;
 }
 
+std::string Analyser::describeRequest(ArrayRef<std::string> Paths) {
+  ByteWriter Out;
+  for (const std::string &Path : Paths) {
+    const Settings &Own = Config.at(Path);
+    for (const Rule &Check : Checks.Rules)
+      Out(Own.Enabled.contains(Check.Name));
+    for (const auto &[Key, Value] : Own.Options)
+      Out(Key, Value);
+  }
+  return std::move(Out.Bytes);
+}
+
+std::string Analyser::keyOf(ArrayRef<ParsedJob> Jobs) const {
+  ByteWriter Out;
+  Out(Checks.Version.str(), hashOfCommands(TheBuild), Tree.Root,
+      Config.overrides().Checks, Options.Switch);
+  for (const ParsedJob &Job : Jobs)
+    Out(Job.Summary.has_value(), Job.Hash);
+  return std::move(Out.Bytes);
+}
+
+Expected<Checked> Analyser::check(ArrayRef<ParsedJob> Jobs,
+                                  const Draft &Files) {
+  Cache Kept(Files.changedFiles().empty() ? Options.CacheFolder : "");
+  const std::string Key = keyOf(Jobs);
+  if (const std::optional<std::string> Bytes = Kept.find(Key))
+    if (std::optional<Checked> Old = Checked::decode(*Bytes)) {
+      if (Error Failure = requestFor(Old->Paths).takeError())
+        return Failure;
+      if (Old->Request == describeRequest(Old->Paths))
+        return std::move(*Old);
+    }
+
+  Expected<Program> Linked = link(TheBuild, Tree, Store, Jobs);
+  if (!Linked)
+    return Linked.takeError();
+  Checked Result;
+  for (const SourceFile &File : Linked->files()) {
+    Result.Paths.push_back(File.Path);
+    Result.Files.push_back({File.Hash, File.Jobs});
+    for (const Span Branch : File.Unseen)
+      Result.Files.back().Unseen.push_back(
+          {File.Path, Branch.Begin, Branch.End});
+  }
+  Expected<CheckRequest> Asked = requestFor(Result.Paths);
+  if (!Asked)
+    return Asked.takeError();
+  Result.Request = describeRequest(Result.Paths);
+
+  // A fix may ask for a file that no parse read, such as a header to create.
+  Probes Read;
+  Result.Findings = Checks.Run(*Linked, *Asked, [&](StringRef Path) {
+    if (const auto [Entry, IsNew] = Read.try_emplace(Path.str()); IsNew)
+      Entry->second = fingerprintOf(Entry->first);
+    return Files.textOf(Path);
+  });
+  // A file that was written meanwhile has mixed two texts in these findings.
+  if (all_of(Linked->files(), [&](const SourceFile &File) {
+        return !Read.contains(File.Path) || !Files.exists(File.Path) ||
+               xxh3_64bits(Files.textOf(File.Path)) == File.Hash;
+      }))
+    Kept.keep(Key, Read, Result.encode());
+  return Result;
+}
+
 Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
                                     ArrayRef<unsigned> Jobs) {
   Analysis Result{.Jobs = Before.Jobs};
   if (Error Failure = parse(Jobs, Files, Result.Jobs))
     return Failure;
-  Expected<Program> Linked = link(TheBuild, Tree, Store, Result.Jobs);
-  if (!Linked)
-    return Linked.takeError();
-  for (const SourceFile &File : Linked->files()) {
-    ParsedFile &Known = Result.Files[File.Path] = {File.Hash, File.Jobs};
-    for (const Span Branch : File.Unseen)
-      Known.Unseen.emplace_back(Branch.Begin, Branch.End);
-  }
-
-  Expected<CheckRequest> Asked = requestFor(*Linked);
-  if (!Asked)
-    return Asked.takeError();
-  Result.Selected =
-      select(Checks.Run(*Linked, *Asked,
-                        [&](StringRef Path) { return Files.textOf(Path); }),
-             scopeOf(Result), Files);
+  Expected<Checked> Made = check(Result.Jobs, Files);
+  if (!Made)
+    return Made.takeError();
+  for (auto [Path, File] : zip_equal(Made->Paths, Made->Files))
+    Result.Files[Path] = std::move(File);
+  Result.Selected = select(std::move(Made->Findings), scopeOf(Result), Files);
   return Result;
 }
 

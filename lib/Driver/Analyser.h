@@ -6,6 +6,8 @@
 
 #include "lib/Build/Build.h"
 #include "lib/Driver/Analysis.h"
+#include "lib/Driver/CheckSuite.h"
+#include "lib/Driver/Checked.h"
 #include "lib/Driver/Children.h"
 #include "lib/Driver/Select.h"
 #include "lib/Edit/Draft.h"
@@ -15,13 +17,6 @@
 #include "llvm/Support/GlobPattern.h"
 
 namespace kerf {
-
-/// The checks live above this library, so the tool hands them in.
-struct CheckSuite {
-  llvm::ArrayRef<Rule> Rules;
-  std::vector<Finding> (*Run)(const Program &, const CheckRequest &,
-                              TextSource);
-};
 
 struct AnalysisOptions {
   ChildLimits Limits;
@@ -53,7 +48,11 @@ public:
   Scope scopeOf(const Analysis &Known) const;
 
 private:
-  llvm::Expected<CheckRequest> requestFor(const Program &Linked);
+  llvm::Expected<CheckRequest> requestFor(llvm::ArrayRef<std::string> Paths);
+  std::string describeRequest(llvm::ArrayRef<std::string> Paths);
+  std::string keyOf(llvm::ArrayRef<ParsedJob> Jobs) const;
+  llvm::Expected<Checked> check(llvm::ArrayRef<ParsedJob> Jobs,
+                                const Draft &Files);
 
   const Build &TheBuild;
   const Project &Tree;

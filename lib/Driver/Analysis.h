@@ -18,6 +18,8 @@ struct ParsedJob {
   /// Missing exactly if one of the problems is fatal.
   std::optional<Spill::Slice> Summary;
   std::vector<ParseProblem> Problems;
+  /// xxh3 of the summary.
+  uint64_t Hash = 0;
 };
 
 struct ParsedFile {
@@ -25,8 +27,8 @@ struct ParsedFile {
   uint64_t Hash = 0;
   /// The jobs that read it.
   std::vector<unsigned> Jobs;
-  /// The offsets that begin and end each branch that no job took.
-  std::vector<std::pair<unsigned, unsigned>> Unseen;
+  /// The conditional branches that no job took.
+  std::vector<FileRange> Unseen;
 };
 
 /// The findings that the user is to see, and what became of the others.

@@ -4,6 +4,7 @@ kerf_library(kerfDriver
   Cache.cpp
   ChangedSince.cpp
   Check.cpp
+  Checked.cpp
   Children.cpp
   Database.cpp
   Evidence.cpp
@@ -35,7 +36,7 @@ kerf_library(kerfDriver
 # A cached summary is only good for the code that made it.
 set(lib ${PROJECT_SOURCE_DIR}/lib)
 file(GLOB summarizers CONFIGURE_DEPENDS
-  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* Cache.cpp Facts.cpp
+  ${lib}/Dialect/* ${lib}/Model/* ${lib}/Parse/* BuildBytes.h Cache.cpp Facts.cpp
   ParsedJobs.cpp)
 list(FILTER summarizers EXCLUDE REGEX "/(Link|Program|Resolve)\\.[a-z]+$")
 add_custom_command(OUTPUT SummaryVersion.inc

@@ -1,6 +1,7 @@
 #include "lib/Driver/Cache.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CachePruning.h"
+#include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Process.h"
@@ -19,6 +20,9 @@ constexpr uint64_t MostBytes = uint64_t(2) << 30;
 
 StringRef summaryVersion() { return SummaryVersion; }
 
+Cache::Cache(std::string Folder)
+    : Folder(compression::zstd::isAvailable() ? std::move(Folder) : "") {}
+
 std::string Cache::defaultFolder() {
   if (std::optional<std::string> Chosen =
           sys::Process::GetEnv("KERF_CACHE_DIR"))
@@ -29,7 +33,7 @@ std::string Cache::defaultFolder() {
   return std::string(Path);
 }
 
-std::string Cache::pathOf(const CompileJob &Job) const {
+std::string Cache::keyOf(const CompileJob &Job) {
   std::vector<std::string> Key{SummaryVersion.str(),
                                clang::getClangFullVersion(),
                                Job.File,
@@ -42,8 +46,11 @@ std::string Cache::pathOf(const CompileJob &Job) const {
   // Clang's driver reads these.
   for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Key.push_back(sys::Process::GetEnv(Name).value_or(""));
-  const XXH128_hash_t Hash =
-      xxh3_128bits(arrayRefFromStringRef(join(Key, StringRef("", 1))));
+  return join(Key, StringRef("", 1));
+}
+
+std::string Cache::pathOf(StringRef Key) const {
+  const XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Key));
   // LLVM prunes only files with this prefix.
   return formatv("{0}/llvmcache-{1:x-16}{2:x-16}", Folder, Hash.high64,
                  Hash.low64);
@@ -62,10 +69,10 @@ bool Cache::stillHolds(StringRef Path, uint64_t Fingerprint) {
   return Entry->second == Fingerprint;
 }
 
-std::optional<std::string> Cache::find(const CompileJob &Job) {
+std::optional<std::string> Cache::find(StringRef Key) {
   if (Folder.empty())
     return std::nullopt;
-  const auto File = MemoryBuffer::getFile(pathOf(Job));
+  const auto File = MemoryBuffer::getFile(pathOf(Key));
   if (!File)
     return std::nullopt;
   const StringRef Bytes = (*File)->getBuffer();
@@ -78,11 +85,16 @@ std::optional<std::string> Cache::find(const CompileJob &Job) {
     if (const StringRef Path = Data.getCStrRef(&At);
         !stillHolds(Path, Data.getU64(&At)))
       return std::nullopt;
-  return Bytes.substr(At).str();
+  size_t Size = Data.getU64(&At);
+  std::string Result(Size, 0);
+  if (errorToBool(compression::zstd::decompress(
+          arrayRefFromStringRef(Bytes.substr(At)),
+          reinterpret_cast<uint8_t *>(Result.data()), Size)))
+    return std::nullopt;
+  return Result;
 }
 
-void Cache::keep(const CompileJob &Job, const Probes &Read,
-                 StringRef Result) const {
+void Cache::keep(StringRef Key, const Probes &Read, StringRef Result) const {
   if (Folder.empty() || sys::fs::create_directories(Folder))
     return;
   std::string Entry;
@@ -93,8 +105,12 @@ void Cache::keep(const CompileJob &Job, const Probes &Read,
     OS << Path << '\0';
     Numbers.write(Fingerprint);
   }
-  OS << Result;
-  consumeError(writeToOutput(pathOf(Job), [&](raw_ostream &File) {
+  SmallVector<uint8_t, 0> Small;
+  compression::zstd::compress(arrayRefFromStringRef(Result), Small,
+                              compression::zstd::BestSpeedCompression);
+  Numbers.write<uint64_t>(Result.size());
+  OS << toStringRef(Small);
+  consumeError(writeToOutput(pathOf(Key), [&](raw_ostream &File) {
     support::endian::write(File, xxh3_64bits(Entry), endianness::little);
     File << Entry;
     return Error::success();

@@ -1,4 +1,4 @@
-// Keeps the summary of each job between runs, with all that its parse read.
+// Keeps results between runs, each with the files that were read to make it.
 //
 // An entry is written whole or not at all, and carries a checksum. Whatever
 // goes wrong with it only costs a parse, so nothing here reports an error.
@@ -19,19 +19,22 @@ llvm::StringRef summaryVersion();
 class Cache {
 public:
   /// With an empty \p Folder, nothing is ever found or kept.
-  explicit Cache(std::string Folder) : Folder(std::move(Folder)) {}
+  explicit Cache(std::string Folder);
 
   /// $KERF_CACHE_DIR, or else a folder in the user's cache.
   static std::string defaultFolder();
 
-  std::optional<std::string> find(const CompileJob &Job);
-  void keep(const CompileJob &Job, const Probes &Read,
+  /// For the summary of \p Job.
+  static std::string keyOf(const CompileJob &Job);
+
+  std::optional<std::string> find(llvm::StringRef Key);
+  void keep(llvm::StringRef Key, const Probes &Read,
             llvm::StringRef Result) const;
   /// Removes the least recently used entries, down to the limit of size.
   void prune() const;
 
 private:
-  std::string pathOf(const CompileJob &Job) const;
+  std::string pathOf(llvm::StringRef Key) const;
   bool stillHolds(llvm::StringRef Path, uint64_t Fingerprint);
 
   std::string Folder;

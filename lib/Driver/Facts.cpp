@@ -1,6 +1,7 @@
 #include "lib/Driver/Facts.h"
 #include "lib/Build/Files.h"
 #include "lib/Config/Names.h"
+#include "lib/Driver/BuildBytes.h"
 #include "lib/Driver/Cache.h"
 #include "lib/Driver/ParsedJobs.h"
 #include "lib/Edit/Write.h"
@@ -12,18 +13,6 @@
 using namespace llvm;
 
 namespace kerf {
-
-template <typename Io, Is<Optimization> T> static void fields(Io &Do, T &O) {
-  Do(O.HostLevel, O.DropsAssertions, O.DebugsDevice);
-}
-
-template <typename Io, Is<CompileJob> T> static void fields(Io &Do, T &J) {
-  Do(J.File, J.Directory, J.Command, J.ClangArguments, J.LinkTargets,
-     J.CMakeTarget, J.Speed, J.Obstacle, J.GccVersion, J.LaunchWrappers,
-     J.Device.Program, J.Device.Options, J.Device.Flags, J.Device.Architectures,
-     J.IsCuda, J.IsNvcc, J.IsFromFindCuda, J.RelocatableDeviceCode,
-     J.DeviceLinkTimeOptimization);
-}
 
 template <typename Io, Is<ParseProblem> T> static void fields(Io &Do, T &P) {
   Do(P.File, P.Line, P.Column, P.Message, P.Function, P.Fatal);
@@ -137,12 +126,10 @@ std::vector<unsigned> jobsOf(Shard Part, const Build &TheBuild) {
 
 static Run runOf(const Subject &From, const CheckOptions &Options) {
   const Build &TheBuild = From.TheBuild;
-  ByteWriter Commands;
-  Commands(TheBuild.Jobs, TheBuild.LeftOut, TheBuild.CMakeDefaults);
   return {.Shards = Options.Part.Count,
           .Root = From.Tree.Root,
           .Jobs = uint32_t(TheBuild.Jobs.size()),
-          .HashOfBuild = xxh3_64bits(Commands.Bytes),
+          .HashOfBuild = hashOfCommands(TheBuild),
           .Checks = Options.Checks,
           .ConfigFile = Options.ConfigFile.empty()
                             ? ""
@@ -255,6 +242,7 @@ Error Merger::addJob(unsigned Index, JobFacts &Facts) {
       relocate(File.Path);
     Facts.Summary = encode(*Moved);
   }
+  Into.Jobs[Index].Hash = xxh3_64bits(Facts.Summary);
   return Into.Store.store(Facts.Summary).moveInto(Into.Jobs[Index].Summary);
 }
 

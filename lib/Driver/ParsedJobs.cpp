@@ -6,6 +6,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <set>
 
 using namespace llvm;
@@ -64,6 +65,7 @@ Expected<ParsedJob> receive(const ChildResult &Result,
   ParsedJob Job;
   if (Error Failure = unpackProblems(Bytes).moveInto(Job.Problems))
     return Failure;
+  Job.Hash = xxh3_64bits(Bytes);
   if (std::ranges::none_of(Job.Problems, &ParseProblem::Fatal))
     if (Error Failure = Store.store(Bytes).moveInto(Job.Summary))
       return Failure;

@@ -23,6 +23,9 @@ template <typename T>
 concept Sequence = requires(T Items) { Items.resize(0); };
 
 template <typename T>
+concept Ordered = requires { typename T::key_compare; };
+
+template <typename T>
 concept Optional = requires(T Item) { Item.has_value(); };
 
 class ByteWriter {
@@ -37,7 +40,7 @@ private:
       Bytes.append(reinterpret_cast<const char *>(&Value), sizeof(T));
     } else if constexpr (Optional<T>) {
       (*this)(Value.has_value(), Value.value_or(typename T::value_type()));
-    } else if constexpr (Sequence<T>) {
+    } else if constexpr (Sequence<T> || Ordered<T>) {
       write(static_cast<uint32_t>(Value.size()));
       for (const auto &Item : Value)
         write(Item);
@@ -79,6 +82,10 @@ private:
       (*this)(IsSet, Value.emplace());
       if (!IsSet)
         Value.reset();
+    } else if constexpr (Ordered<T>) {
+      std::vector<typename T::value_type> Items;
+      read(Items);
+      Value = T(Items.begin(), Items.end());
     } else if constexpr (Sequence<T>) {
       uint32_t Size = 0;
       read(Size);

@@ -59,6 +59,12 @@ llvm::ArrayRef<Rule> allChecks() {
   return Rules;
 }
 
+CheckSuite checkSuite() {
+  return {allChecks(),
+#include "ChecksVersion.inc"
+          , runChecks};
+}
+
 /// Gives each finding the outermost function that it stands in.
 static void nameFunctions(const Workspace &W, std::vector<Finding> &All) {
   std::vector<std::pair<FileRange, const Function *>> Extents;

@@ -3,7 +3,7 @@
 #ifndef KERF_PASSES_CHECKS_CHECKS_H
 #define KERF_PASSES_CHECKS_CHECKS_H
 
-#include "lib/Config/Rule.h"
+#include "lib/Driver/CheckSuite.h"
 #include "lib/Model/Program.h"
 #include "lib/Report/Finding.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -32,6 +32,7 @@ constexpr RuleOption MinWastePercent{"min-waste-percent", 25, 1, 100};
 constexpr RuleOption MaxVersions{"max-versions", 8, 2, 64};
 
 llvm::ArrayRef<Rule> allChecks();
+CheckSuite checkSuite();
 
 /// \p TextOf gives the bytes of a file, by its real path, as they were parsed.
 std::vector<Finding>

@@ -62,7 +62,7 @@ def main():
         write_program(Path(folder), options.files)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             parsing = sum(pool.map(parse, range(options.shards)))
-        merge = [kerf, "merge", "facts", "--format=json", "--exit-zero"]
+        merge = [kerf, "merge", "facts", "--no-cache", "--format=json", "--exit-zero"]
         (merging,) = best_of(3, merge)
         report = json.loads(subprocess.check_output(merge))
 

@@ -35,7 +35,7 @@ static Expected<ExitCode> check(const opt::ArgList &Args) {
   if (Error Failure = readShard(Args).moveInto(Options->Part))
     return Failure;
   Options->FactsFolder = Args.getLastArgValue(OPT_EmitFacts);
-  return runCheck(*Options, {allChecks(), runChecks}, outs(), errs());
+  return runCheck(*Options, checkSuite(), outs(), errs());
 }
 
 constexpr Subcommand CheckCommand = {

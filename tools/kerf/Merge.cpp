@@ -13,7 +13,7 @@ static Expected<ExitCode> merge(const opt::ArgList &Args) {
   if (!Args.hasArg(OPT_INPUT))
     return createStringError("name the folders that --emit-facts wrote to");
   return runMerge(Args.getAllArgValues(OPT_INPUT), std::move(*Options),
-                  {allChecks(), runChecks}, outs(), errs());
+                  checkSuite(), outs(), errs());
 }
 
 constexpr Subcommand MergeCommand = {

@@ -28,8 +28,8 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (Engine.hasErrorOccurred())
       return;
-    Expected<HostedReport> Result = checkHosted(
-        Compiler.getPreprocessor(), {allChecks(), runChecks}, Given);
+    Expected<HostedReport> Result =
+        checkHosted(Compiler.getPreprocessor(), checkSuite(), Given);
     if (!Result) {
       say(Engine, {}, warningLevel(), "kerf: " + toString(Result.takeError()));
       return;

@@ -77,9 +77,8 @@ private:
     for (const Rule &Other : allChecks())
       if (!Run->Enabled.contains(Other.Name))
         Run->Given.Checks += ("-" + Other.Name + ",").str();
-    if (llvm::Error Failure =
-            checkHosted(*Host, {allChecks(), runChecks}, Run->Given)
-                .moveInto(Run->Result.emplace()))
+    if (llvm::Error Failure = checkHosted(*Host, checkSuite(), Run->Given)
+                                  .moveInto(Run->Result.emplace()))
       diag("kerf: %0", DiagnosticIDs::Error)
           << printable(toString(std::move(Failure)));
   }

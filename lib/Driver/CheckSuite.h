@@ -1,0 +1,23 @@
+// The checks live above this library, so the tool hands them in.
+
+#ifndef KERF_LIB_DRIVER_CHECKSUITE_H
+#define KERF_LIB_DRIVER_CHECKSUITE_H
+
+#include "lib/Config/Rule.h"
+#include "lib/Edit/Replace.h"
+#include "lib/Model/Program.h"
+#include "lib/Report/Finding.h"
+
+namespace kerf {
+
+struct CheckSuite {
+  llvm::ArrayRef<Rule> Rules;
+  /// Differs between two builds of kerf whose findings may differ.
+  llvm::StringRef Version;
+  std::vector<Finding> (*Run)(const Program &, const CheckRequest &,
+                              TextSource);
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_CHECKSUITE_H
