@@ -31,6 +31,10 @@ public:
   const clang::ASTContext &Context;
   SourceMap Places;
   Symbols Names;
+  /// What each constexpr function yields, by the bits of its arguments.
+  std::map<std::pair<const clang::FunctionDecl *, llvm::SmallVector<uint64_t>>,
+           std::optional<uint64_t>>
+      Results;
 
 private:
   void visit(const clang::Decl &D);

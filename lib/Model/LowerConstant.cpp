@@ -70,16 +70,49 @@ static Spelling spellingOf(const Expr &E, const SourceManager &Sources) {
   return isLiteral(E, Sources) ? Spelling::Literal : Spelling::Expression;
 }
 
+static std::optional<uint64_t> bitsOf(const APValue &Value) {
+  if (Value.isInt())
+    return Value.getInt().extOrTrunc(64).getZExtValue();
+  if (Value.isFloat())
+    return std::bit_cast<uint64_t>(Value.getFloat().convertToDouble());
+  return std::nullopt;
+}
+
 static std::optional<uint64_t> evaluate(const Expr &E,
                                         const ASTContext &Context) {
   Expr::EvalResult Result;
   if (!E.EvaluateAsRValue(Result, Context) || Result.HasSideEffects)
     return std::nullopt;
-  if (Result.Val.isInt())
-    return Result.Val.getInt().extOrTrunc(64).getZExtValue();
-  if (Result.Val.isFloat())
-    return std::bit_cast<uint64_t>(Result.Val.getFloat().convertToDouble());
-  return std::nullopt;
+  return bitsOf(Result.Val);
+}
+
+/// The instances of a template ask the same constexpr functions over and over,
+/// and Clang's evaluator keeps nothing but the values of variables.
+std::optional<uint64_t> Lowering::evaluateOnce(const Expr &E,
+                                               const Node &Lowered) {
+  if (Initialized && Initialized->hasInit() &&
+      &unwrapped(*Initialized->getInit()) == &E &&
+      Initialized->hasConstantInitialization() &&
+      Initialized->getEvaluatedValue())
+    return bitsOf(*Initialized->getEvaluatedValue());
+
+  // A default argument may depend on the place of the call.
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  if (!Call || !Lowered.is(Op::Call) ||
+      llvm::any_of(Call->arguments(),
+                   [](const Expr *Argument) { return isDefaulted(*Argument); }))
+    return evaluate(E, Context);
+  SmallVector<uint64_t> Arguments;
+  for (const Node &Argument : Lowered.children()) {
+    if (!Argument.is(Op::Constant))
+      return evaluate(E, Context);
+    Arguments.push_back(Argument.Ref);
+  }
+  const auto [Known, IsNew] =
+      Unit.Results.try_emplace({Call->getDirectCallee(), std::move(Arguments)});
+  if (IsNew)
+    Known->second = evaluate(E, Context);
+  return Known->second;
 }
 
 void Lowering::fold(const Expr &E, size_t Start) {
@@ -87,7 +120,7 @@ void Lowering::fold(const Expr &E, size_t Start) {
   if (!isNumber(reprOf(E.getType(), Context)) || E.getType()->isArrayType() ||
       !mayBeConstant(E, Lowered, Context))
     return;
-  const std::optional<uint64_t> Bits = evaluate(E, Context);
+  const std::optional<uint64_t> Bits = evaluateOnce(E, Lowered);
   if (!Bits)
     return;
   // A named constant stays below, so that its value can be traced to its text.

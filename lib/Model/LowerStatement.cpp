@@ -2,6 +2,7 @@
 #include "lib/Model/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -101,6 +102,7 @@ void Lowering::declaration(const VarDecl &V) {
   const bool IsTrivial = Construct && Construct->getNumArgs() == 0 &&
                          Construct->getConstructor()->isTrivial() &&
                          !Construct->requiresZeroInitialization();
+  const llvm::SaveAndRestore Within(Initialized, &V);
   if (Init && !IsTrivial)
     bound(*Init);
   else if (V.hasGlobalStorage() && memoryOf(V) < Memory::Shared)

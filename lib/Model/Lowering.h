@@ -102,6 +102,8 @@ private:
   // Constants.
   /// Replaces the subtree at \p Start if every compiler knows its value.
   void fold(const clang::Expr &E, size_t Start);
+  std::optional<uint64_t> evaluateOnce(const clang::Expr &E,
+                                       const Node &Lowered);
 
   // Places.
   void place(const clang::Expr &Written);
@@ -138,6 +140,8 @@ private:
   Collector &Unit;
   const clang::ASTContext &Context;
   llvm::DenseMap<const clang::Expr *, clang::SourceRange> OperatorRanges;
+  /// The variable whose initialiser is being lowered.
+  const clang::VarDecl *Initialized = nullptr;
   /// In a default member initialiser of an aggregate, `this` is not Source's.
   bool InAggregateDefault = false;
   /// In the size of a copy or an allocation, `sizeof` follows the layout.
