@@ -8,14 +8,22 @@
 
 namespace kerf {
 
+struct KernelFacts;
+
 struct Analyses {
   explicit Analyses(const Program &P)
       : P(P), Flow(P), Uses(P), Device(P, Flow) {}
+
+  /// Made on first use.
+  const KernelFacts &inKernels() const;
 
   const Program &P;
   const ValueFlow Flow;
   const Mentions Uses;
   const Kernels Device;
+
+private:
+  mutable std::shared_ptr<const KernelFacts> Traced;
 };
 
 } // namespace kerf

@@ -1,11 +1,11 @@
 kerf_library(kerfAnalysis
   Confinement.cpp CopiedTables.cpp CostlyConstants.cpp DeadClears.cpp
   DeviceAllocations.cpp EvaluateCall.cpp Evaluator.cpp Folder.cpp Footprint.cpp
-  Heat.cpp HotCalls.cpp IdleLaunches.cpp InitialValues.cpp KernelTrace.cpp
-  Kernels.cpp Launches.cpp Leftovers.cpp Linear.cpp LiveRange.cpp
-  LooseConstants.cpp Machine.cpp MachineExpression.cpp MachineStatement.cpp
-  Mentions.cpp Number.cpp Overwrites.cpp Polynomial.cpp Provenance.cpp
-  ScanSteps.cpp Scans.cpp Scope.cpp Store.cpp Strides.cpp Structure.cpp
+  Heat.cpp HotCalls.cpp IdleLaunches.cpp InitialValues.cpp KernelFacts.cpp
+  KernelTrace.cpp Kernels.cpp Launches.cpp Leftovers.cpp Linear.cpp
+  LiveRange.cpp LooseConstants.cpp Machine.cpp MachineExpression.cpp
+  MachineStatement.cpp Mentions.cpp Number.cpp Overwrites.cpp Polynomial.cpp
+  Provenance.cpp ScanSteps.cpp Scans.cpp Scope.cpp Store.cpp Strides.cpp Structure.cpp
   TraceEffect.cpp TraceExpression.cpp TraceLaunch.cpp TracePlace.cpp
   TraceStatement.cpp Tracer.cpp Uniformity.cpp ValueFlow.cpp VaryingValues.cpp
   Warp.cpp WideSweeps.cpp Work.cpp

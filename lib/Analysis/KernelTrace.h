@@ -18,15 +18,6 @@ struct KernelTrace {
 void forEachKernelTrace(const Analyses &A,
                         llvm::function_ref<void(const KernelTrace &)> Visit);
 
-/// What \p Find, given the analyses and a trace, yields for all of them.
-template <typename Finder> auto findInKernels(const Analyses &A, Finder Find) {
-  std::invoke_result_t<Finder, const Analyses &, const KernelTrace &> All;
-  forEachKernelTrace(A, [&](const KernelTrace &Traced) {
-    llvm::append_range(All, Find(A, Traced));
-  });
-  return All;
-}
-
 } // namespace kerf
 
 #endif // KERF_LIB_ANALYSIS_KERNELTRACE_H

@@ -73,7 +73,9 @@ Traits traitsOf(const Linear &Value) {
 }
 
 bool extends(const Fact *Later, const Fact *Earlier) {
-  while (Later && Later != Earlier)
+  if (!Earlier)
+    return true;
+  while (Later && Later->Depth > Earlier->Depth)
     Later = Later->Previous;
   return Later == Earlier;
 }

@@ -148,6 +148,8 @@ struct Fact {
   bool IsElse = false;
   /// It holds wherever the program goes on at all.
   bool IsCertain = false;
+  /// The number of facts before it.
+  unsigned Depth = Previous ? Previous->Depth + 1 : 0;
 };
 
 /// Whether the path to \p Later runs through \p Earlier.

@@ -1,5 +1,4 @@
 #include "lib/Analysis/Scans.h"
-#include "lib/Analysis/KernelTrace.h"
 #include "lib/Analysis/Launches.h"
 #include "lib/Analysis/Structure.h"
 #include "lib/Analysis/Tracer.h"
@@ -69,7 +68,8 @@ namespace {
 
 class ScanFinder {
 public:
-  explicit ScanFinder(const Analyses &A) : A(A) {}
+  ScanFinder(const Analyses &A, llvm::ArrayRef<Scan> InKernels)
+      : A(A), InKernels(InKernels) {}
 
   std::vector<Scan> run() &&;
 
@@ -80,7 +80,8 @@ private:
   void searchBatches(const Function &F);
 
   const Analyses &A;
-  std::vector<Scan> InKernels, OnHost;
+  llvm::ArrayRef<Scan> InKernels;
+  std::vector<Scan> OnHost;
   /// What scans in each such kernel.
   llvm::DenseMap<Id, const Node *> Scanning;
   /// The kernels that are one part of a scan in OnHost.
@@ -185,13 +186,8 @@ void ScanFinder::searchBatches(const Function &F) {
 }
 
 std::vector<Scan> ScanFinder::run() && {
-  forEachKernelTrace(A, [&](const KernelTrace &Traced) {
-    for (const ScanStep &Step : scansIn(Traced.Steps)) {
-      InKernels.push_back(
-          {Step.Form, Step.At, Step.Addition, Step.Down, Traced.Of});
-      Scanning.try_emplace(Traced.Of.Body->Symbol, Step.At);
-    }
-  });
+  for (const Scan &Each : InKernels)
+    Scanning.try_emplace(Each.In.Body->Symbol, Each.At);
   for (const Function &F : A.P.functions()) {
     if (A.Device.runsInKernel(F.Symbol))
       continue;
@@ -205,6 +201,8 @@ std::vector<Scan> ScanFinder::run() && {
   return std::move(OnHost);
 }
 
-std::vector<Scan> findScans(const Analyses &A) { return ScanFinder(A).run(); }
+std::vector<Scan> findScans(const Analyses &A, llvm::ArrayRef<Scan> InKernels) {
+  return ScanFinder(A, InKernels).run();
+}
 
 } // namespace kerf

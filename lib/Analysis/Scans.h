@@ -24,7 +24,9 @@ struct Scan {
   std::vector<Scan> Parts;
 };
 
-std::vector<Scan> findScans(const Analyses &A);
+/// Joins the scans \p InKernels into those that the host makes of them, and
+/// keeps the rest.
+std::vector<Scan> findScans(const Analyses &A, llvm::ArrayRef<Scan> InKernels);
 
 } // namespace kerf
 

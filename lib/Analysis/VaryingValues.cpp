@@ -62,11 +62,6 @@ static std::optional<Linear> lengthOf(const Trip &Loop) {
 
 namespace {
 
-/// The constants that reach some cells. Kernels that share a helper share its
-/// cells, and the way back from them passes every caller.
-using GivenByCells = std::map<llvm::SmallVector<const Cell *, 2>,
-                              std::map<int64_t, const Node *>>;
-
 class ValueFinder {
 public:
   ValueFinder(const Analyses &A, Kernel K, GivenByCells &Known)
@@ -181,11 +176,10 @@ std::vector<VaryingValue> ValueFinder::run(const Trace &T) && {
   return All;
 }
 
-std::vector<VaryingValue> findVaryingValues(const Analyses &A) {
-  GivenByCells Known;
-  return findInKernels(A, [&](const Analyses &, const KernelTrace &Traced) {
-    return ValueFinder(A, Traced.Of, Known).run(Traced.Steps);
-  });
+std::vector<VaryingValue> findVaryingValues(const Analyses &A,
+                                            const KernelTrace &Traced,
+                                            GivenByCells &Known) {
+  return ValueFinder(A, Traced.Of, Known).run(Traced.Steps);
 }
 
 } // namespace kerf

@@ -22,8 +22,14 @@ struct VaryingValue {
   std::set<int64_t> Expected;
 };
 
-/// In all kernels.
-std::vector<VaryingValue> findVaryingValues(const Analyses &A);
+/// The constants that reach some cells. Kernels that share a helper share its
+/// cells, and the way back from them passes every caller.
+using GivenByCells = std::map<llvm::SmallVector<const Cell *, 2>,
+                              std::map<int64_t, const Node *>>;
+
+std::vector<VaryingValue> findVaryingValues(const Analyses &A,
+                                            const KernelTrace &Traced,
+                                            GivenByCells &Known);
 
 } // namespace kerf
 

@@ -1,6 +1,6 @@
 // kerf-handwritten-scan: a prefix sum is written out by hand.
 
-#include "lib/Analysis/Scans.h"
+#include "lib/Analysis/KernelFacts.h"
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
 #include "passes/rewrites/scan/Scan.h"
@@ -50,7 +50,7 @@ static Span kernelTextOf(const Workspace &W, const Node &Launch) {
 
 void checkHandwrittenScan(const Workspace &W, Reporter &Out) {
   std::set<Span> Reported;
-  for (const Scan &Found : findScans(W)) {
+  for (const Scan &Found : findScans(W, W.inKernels().Scans)) {
     if (!Reported.insert(Found.At->Text).second)
       continue;
     Out.report(Level::Advice, Found.At->Text, messageFor(Found));

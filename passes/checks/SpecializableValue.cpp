@@ -1,6 +1,7 @@
 // kerf-specializable-value: a value that differs between launches, but not
 // within one, keeps the compiler from folding.
 
+#include "lib/Analysis/KernelFacts.h"
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
 #include "passes/rewrites/Commands.h"
@@ -64,7 +65,7 @@ static void advise(const Workspace &W, const VaryingValue &Found,
 void checkSpecializableValue(const Workspace &W, Reporter &Out) {
   constexpr size_t MostShown = 4;
   std::map<std::pair<Span, Span>, VaryingValue> ByDeclaration;
-  for (const VaryingValue &Found : findVaryingValues(W)) {
+  for (const VaryingValue &Found : W.inKernels().Varying) {
     VaryingValue &All =
         ByDeclaration
             .try_emplace({Found.In.Body->NameText, Found.Path.back()->NameText},

@@ -1,6 +1,7 @@
 // kerf-strided-access: neighbouring GPU threads touch memory that lies far
 // apart.
 
+#include "lib/Analysis/KernelFacts.h"
 #include "passes/checks/Checks.h"
 #include "passes/checks/Reporter.h"
 #include "passes/rewrites/Commands.h"
@@ -154,12 +155,11 @@ static void report(const Workspace &W, const StridedArray &Array,
 }
 
 void checkStridedAccess(const Workspace &W, Reporter &Out) {
-  const std::vector<StridedArray> Arrays = findInKernels(W, findStridedArrays);
   std::map<Span, const StridedArray *> Worst;
   auto WeightOf = [&](const StridedArray &Array) {
     return std::pair(levelOf(W, Array, Out) == Level::Warning, Array.Waste);
   };
-  for (const StridedArray &Array : Arrays) {
+  for (const StridedArray &Array : W.inKernels().Strided) {
     // A distance that nothing shows to be large may well be one element.
     if ((isVector(W, Array) && isUsedInFull(Array)) ||
         (!Array.Apart.Bytes && !Array.HasRows && !Array.Apart.Extent &&
