@@ -63,6 +63,8 @@ struct Cell {
   bool Escaped = false;
   /// Library code reads it.
   bool IsExposed = false;
+  /// Its initial value is no part of Held.
+  bool LacksInitial = false;
 
   Value Held;
   llvm::SmallVector<Cell *, 0> Fields;

@@ -3,8 +3,7 @@
 
 namespace kerf {
 
-Evaluator::Evaluator(const Program &P, llvm::DenseSet<Id> Overwritten)
-    : Memory(P, std::move(Overwritten)), P(P) {
+Evaluator::Evaluator(const Program &P) : Memory(P), P(P) {
   for (const Function &F : P.functions()) {
     addStatements(F.body(), F);
     if (P.isCallback(F) || F.has(Function::CalledImplicitly) ||
@@ -31,6 +30,11 @@ Evaluator::Evaluator(const Program &P, llvm::DenseSet<Id> Overwritten)
   for (uint32_t Index = 0; Index != Statements.size(); ++Index)
     run(Index);
   Memory.IsRecording = false;
+}
+
+void Evaluator::finish(llvm::function_ref<bool(const Cell &)> IsNeverRead) {
+  Memory.admitInitialValues(IsNeverRead);
+  drain();
   Memory.Current = Store::NoStatement;
 }
 

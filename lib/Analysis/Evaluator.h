@@ -10,7 +10,11 @@ namespace kerf {
 
 class Evaluator {
 public:
-  Evaluator(const Program &P, llvm::DenseSet<Id> Overwritten);
+  /// Solves the addresses and the calls, and lists each cell's reads and
+  /// writes.
+  explicit Evaluator(const Program &P);
+  /// Solves the numbers too, without the initial values that \p IsNeverRead.
+  void finish(llvm::function_ref<bool(const Cell &)> IsNeverRead);
 
   /// Evaluates once more. At the fixed point, that changes nothing.
   Value query(const Node &N);

@@ -44,8 +44,7 @@ bool isOverwrittenBeforeUse(const Cell &C, const Program &P,
                             const ValueFlow &Flow) {
   const Cell &Root = C.root();
   auto IsInitial = [](const Write &W) { return W.IsInitial; };
-  if (C.Escaped || !isNumber(C.Repr) || Root.Kind != Cell::Origin::Variable ||
-      llvm::none_of(C.Writes, IsInitial) || llvm::all_of(C.Writes, IsInitial))
+  if (C.Escaped || llvm::all_of(C.Writes, IsInitial))
     return false;
   const Events Writes = certainWrites(C, P, Flow);
   if (Writes.empty())

@@ -8,6 +8,7 @@
 
 namespace kerf {
 
+/// \p C is a number in a variable, and has an initial value.
 bool isOverwrittenBeforeUse(const Cell &C, const Program &P,
                             const ValueFlow &Flow);
 

@@ -102,7 +102,7 @@ Cell *Store::accessedAs(Cell &C, TypeId Type, Scalar Repr) {
 }
 
 void Store::watch(Cell &C) {
-  if (Current != NoStatement && !C.Escaped)
+  if (Current != NoStatement && !IsRecording && !C.Escaped)
     C.Watchers.insert(Current);
 }
 
@@ -122,13 +122,34 @@ void Store::readWhole(Cell &C, const Node &At) {
     readWhole(*Field, At);
 }
 
+static bool mayBeOverwritten(const Cell &C) {
+  return isNumber(C.Repr) && C.root().Kind == Cell::Origin::Variable &&
+         (C.Parent || !C.Declared->has(Variable::Const));
+}
+
+void Store::admitInitialValues(
+    llvm::function_ref<bool(const Cell &)> IsNeverRead) {
+  for (Cell &C : Cells) {
+    C.LacksInitial = C.LacksInitial && IsNeverRead(C);
+    if (C.LacksInitial)
+      llvm::erase_if(C.Writes, [](const Write &W) { return W.IsInitial; });
+  }
+  IsWithholding = false;
+  llvm::append_range(Woken, std::exchange(Withheld, {}));
+}
+
 void Store::store(Cell &C, const Value &V, Write How) {
-  if (How.IsInitial && Overwritten.contains(C.Key))
-    return;
   if (IsRecording) {
     How.IsCertain &= !C.IsMany;
     C.Writes.push_back(How);
   }
+  if (How.IsInitial && IsWithholding && mayBeOverwritten(C)) {
+    C.LacksInitial = true;
+    if (Withheld.empty() || Withheld.back() != Current)
+      Withheld.push_back(Current);
+  }
+  if (How.IsInitial && C.LacksInitial)
+    return;
   if (C.Escaped || (C.Declared && C.Declared->has(Variable::SeenByDestructor)))
     escapeTargets(V);
   if (C.Escaped)

@@ -13,9 +13,7 @@ namespace kerf {
 
 class Store {
 public:
-  /// The initial values of the cells in \p Overwritten are never read.
-  Store(const Program &P, llvm::DenseSet<Id> Overwritten)
-      : P(P), Overwritten(std::move(Overwritten)) {}
+  explicit Store(const Program &P) : P(P) {}
 
   /// Null for a variable that belongs to a library.
   Cell *variable(Id Symbol);
@@ -40,6 +38,11 @@ public:
   /// Code that is not seen reads \p C, and may keep the pointers in it.
   void expose(Cell &C, const Node &At);
 
+  /// Until this is called, the numbers in variables lack their initial values.
+  /// Those that \p IsNeverRead stay without. No address depends on a number, so
+  /// the reads and writes that were recorded before still hold.
+  void admitInitialValues(llvm::function_ref<bool(const Cell &)> IsNeverRead);
+
   const std::deque<Cell> &cells() const { return Cells; }
 
   static constexpr uint32_t NoStatement = UINT32_MAX - 2;
@@ -56,7 +59,9 @@ private:
   void wake(Cell &C);
 
   const Program &P;
-  llvm::DenseSet<Id> Overwritten;
+  bool IsWithholding = true;
+  /// The statements whose initial values are withheld.
+  std::vector<uint32_t> Withheld;
   std::deque<Cell> Cells;
   llvm::DenseMap<Id, Cell *> ByKey;
 };

@@ -5,15 +5,9 @@
 namespace kerf {
 
 ValueFlow::ValueFlow(const Program &P)
-    : Solved(std::make_unique<Evaluator>(P, llvm::DenseSet<Id>())) {
-  llvm::DenseSet<Id> Overwritten;
-  for (const Cell &C : Solved->Memory.cells())
-    if (isOverwrittenBeforeUse(C, P, *this))
-      Overwritten.insert(C.Key);
-  if (!Overwritten.empty()) {
-    Solved.reset();
-    Solved = std::make_unique<Evaluator>(P, std::move(Overwritten));
-  }
+    : Solved(std::make_unique<Evaluator>(P)) {
+  Solved->finish(
+      [&](const Cell &C) { return isOverwrittenBeforeUse(C, P, *this); });
   for (const Cell &C : Solved->Memory.cells())
     if (C.Kind == Cell::Origin::Field)
       FieldCells[C.Declared->Symbol].push_back(&C);
