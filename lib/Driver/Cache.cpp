@@ -1,7 +1,6 @@
 #include "lib/Driver/Cache.h"
 #include "clang/Basic/Version.h"
 #include "llvm/Support/CachePruning.h"
-#include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Process.h"
@@ -20,8 +19,7 @@ constexpr uint64_t MostBytes = uint64_t(2) << 30;
 
 StringRef summaryVersion() { return SummaryVersion; }
 
-Cache::Cache(std::string Folder)
-    : Folder(compression::zstd::isAvailable() ? std::move(Folder) : "") {}
+Cache::Cache(std::string Folder) : Folder(std::move(Folder)) {}
 
 std::string Cache::defaultFolder() {
   if (std::optional<std::string> Chosen =
@@ -85,13 +83,7 @@ std::optional<std::string> Cache::find(StringRef Key) {
     if (const StringRef Path = Data.getCStrRef(&At);
         !stillHolds(Path, Data.getU64(&At)))
       return std::nullopt;
-  size_t Size = Data.getU64(&At);
-  std::string Result(Size, 0);
-  if (errorToBool(compression::zstd::decompress(
-          arrayRefFromStringRef(Bytes.substr(At)),
-          reinterpret_cast<uint8_t *>(Result.data()), Size)))
-    return std::nullopt;
-  return Result;
+  return Bytes.substr(At).str();
 }
 
 void Cache::keep(StringRef Key, const Probes &Read, StringRef Result) const {
@@ -105,11 +97,7 @@ void Cache::keep(StringRef Key, const Probes &Read, StringRef Result) const {
     OS << Path << '\0';
     Numbers.write(Fingerprint);
   }
-  SmallVector<uint8_t, 0> Small;
-  compression::zstd::compress(arrayRefFromStringRef(Result), Small,
-                              compression::zstd::BestSpeedCompression);
-  Numbers.write<uint64_t>(Result.size());
-  OS << toStringRef(Small);
+  OS << Result;
   consumeError(writeToOutput(pathOf(Key), [&](raw_ostream &File) {
     support::endian::write(File, xxh3_64bits(Entry), endianness::little);
     File << Entry;

@@ -1,6 +1,10 @@
 #include "lib/Model/Encoding.h"
 #include "lib/Model/Bytes.h"
 #include "lib/Model/Hash.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+
+namespace zstd = llvm::compression::zstd;
 
 namespace kerf {
 
@@ -39,15 +43,37 @@ static void fields(auto &Io, Is<Summary> auto &S) {
      S.MacroUses, S.MeasuredRecords, S.PinnedRecords, S.DamagedNames);
 }
 
+/// LLVM may be built without zstd.
+static std::string compressed(std::string Bytes) {
+  if (!zstd::isAvailable())
+    return Bytes;
+  llvm::SmallVector<uint8_t, 0> Small;
+  zstd::compress(llvm::arrayRefFromStringRef(Bytes), Small,
+                 zstd::BestSpeedCompression);
+  ByteWriter Out;
+  Out(uint64_t(Bytes.size()));
+  return Out.Bytes.append(llvm::toStringRef(Small));
+}
+
 std::string encode(const Summary &S) {
   ByteWriter Out;
   Out(S);
-  return std::move(Out.Bytes);
+  return compressed(std::move(Out.Bytes));
 }
 
 llvm::Expected<Summary>
 decode(llvm::StringRef Bytes,
        llvm::function_ref<FileId(const FileSummary &)> NumberOf) {
+  llvm::SmallVector<uint8_t, 0> Plain;
+  if (zstd::isAvailable()) {
+    ByteReader Packed(Bytes);
+    uint64_t Size = 0;
+    Packed(Size);
+    if (llvm::Error Failure = zstd::decompress(
+            llvm::arrayRefFromStringRef(Packed.Rest), Plain, Size))
+      return Failure;
+    Bytes = llvm::toStringRef(Plain);
+  }
   // The table of files comes first, and is needed to read even itself.
   std::vector<FileSummary> Files;
   ByteReader{Bytes}(Files);

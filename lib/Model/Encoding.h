@@ -1,5 +1,6 @@
-// A summary as bytes, for the way from a child process to its parent. Both are
-// the same executable, so the format is private to one build of kerf.
+// A summary as compressed bytes, for the way from a child process to its
+// parent, the cache and a shard's facts. The format is private to one build of
+// kerf.
 
 #ifndef KERF_LIB_MODEL_ENCODING_H
 #define KERF_LIB_MODEL_ENCODING_H
