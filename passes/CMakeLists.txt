@@ -1,6 +1,7 @@
 kerf_library(kerfChecks checks/*.cpp checks/*/*.cpp LINKS kerfRefactor)
 kerf_library(kerfLayout layout/*.cpp CLANG_PCH LINKS kerfSurvey)
 kerf_library(kerfSpecialize specialize/*.cpp CLANG_PCH LINKS kerfMeasure kerfSurvey)
+kerf_library(kerfOptimize optimize/*.cpp CLANG_PCH LINKS kerfDriver)
 kerf_library(kerfIr ir/*.cpp)
 
 # The checks' pages become part of the program, which then needs no other file.

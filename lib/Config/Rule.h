@@ -47,6 +47,8 @@ struct CheckRequest {
       OptionAt;
   /// The parts of the model and the analyses to print.
   std::vector<std::string> Dump;
+  /// There is a profile to lay over them.
+  bool ListsKernels = false;
 };
 
 } // namespace kerf

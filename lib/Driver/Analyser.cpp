@@ -80,16 +80,17 @@ Expected<Analysis> Analyser::analyse(const Draft &Files) {
 }
 
 Scope Analyser::scopeOf(const Analysis &Known) const {
-  return {Tree,         Known.Files,      realSources(TheBuild),
-          Config,       Options.Excludes, Options.WillRewrite,
-          Options.Named};
+  return {Tree,          Known.Files,       realSources(TheBuild),
+          Config,        Options.Excludes,  Options.WillRewrite,
+          Options.Named, Options.HasProfile};
 }
 
 /// A check runs on the whole program if any of its files wants it.
 Expected<CheckRequest> Analyser::requestFor(ArrayRef<SourceFile> Files) {
   CheckRequest Asked{.Named = namedBy(Config.overrides().Checks),
                      .Switch = Options.Switch,
-                     .Dump = Options.Dump};
+                     .Dump = Options.Dump,
+                     .ListsKernels = Options.HasProfile};
   for (const SourceFile &File : Files) {
     Expected<const Settings &> Own = Config.load(File.Path);
     if (!Own)
@@ -139,8 +140,10 @@ Expected<std::vector<Finding>> Analyser::check(Analysis &Known,
         {EffortLimit::UnitSize, {realPath(TheBuild.Jobs[Job].File)}});
   for (const CheckResults &Unit : *Units) {
     Known.Limits.insert(Unit.Limits.begin(), Unit.Limits.end());
+    append_range(Known.Kernels, Unit.Kernels);
     Log << Unit.Dump;
   }
+  Known.Kernels = joinTwins(std::move(Known.Kernels));
   std::vector<Finding> Findings = reconcile(*Units, Checks.Rules);
   if (Units->size() > 1)
     allowForOtherUnits(
@@ -158,12 +161,17 @@ Expected<Analysis> Analyser::update(const Analysis &Before, const Draft &Files,
   if (!Findings)
     return Findings.takeError();
   const TimeTraceScope Phase("select");
+  const Scope Wanted = scopeOf(Result);
+  for (KernelSite &Site : Result.Kernels)
+    if (Site.Body && (Wanted.excludes(Site.Where.File) ||
+                      Wanted.isThirdParty(Site.Where.File)))
+      Site.Body.reset();
   for (Finding &Found : *Findings)
     if (std::optional<Fix> &Remedy = Found.Remedy)
       for (const std::string &Assumed : assumptionsAboutUnread(
                TheBuild, Result.Jobs, readersOf(Remedy->Edits, Result.Files)))
         Remedy->Grounds.require(Verdict::assumes(Assumed));
-  Result.Selected = select(std::move(*Findings), scopeOf(Result), Files);
+  Result.Selected = select(std::move(*Findings), Wanted, Files);
   return Result;
 }
 

@@ -32,6 +32,8 @@ struct AnalysisOptions {
   uint64_t UnitSize = DefaultUnitSize;
   /// See CheckRequest::Dump.
   std::vector<std::string> Dump;
+  /// Kernels are listed, and advice is kept where a profile can complete it.
+  bool HasProfile = false;
 };
 
 class Analyser {

@@ -5,6 +5,7 @@
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
 #include "lib/Evidence/ApplyEvidence.h"
+#include "lib/Evidence/ApplyProfile.h"
 #include "lib/Evidence/GatherEvidence.h"
 #include "lib/Jobs/Coverage.h"
 #include "lib/Refactor/Runtime.h"
@@ -28,7 +29,8 @@ public:
                {Options.Limits, std::move(Excludes), Options.CacheFolder,
                 Options.Switch,
                 Options.Fixes != FixLevel::None || !Options.FixesFile.empty(),
-                Of.Named, Options.UnitSize, Options.Dump},
+                Of.Named, Options.UnitSize, Options.Dump,
+                !Options.ProfileFile.empty()},
                Checks, Config, Of.Store, Log),
         State{Of.Files} {}
 
@@ -40,6 +42,8 @@ private:
   Error analyse();
   Error dropKnown();
   Error addEvidence();
+  Error addProfile();
+  void rank(Analysis &Now);
   Error fix();
   Error exportFixes();
   Error saveBaseline();
@@ -61,6 +65,7 @@ private:
   /// The findings that are neither reported nor fixed.
   Baseline Known;
   std::optional<EvidenceTable> Gathered;
+  std::optional<Profile> Times;
   bool RaisedStandard = false;
 };
 
@@ -89,6 +94,9 @@ bool CheckRun::isIncomplete() const {
 
 /// Comes first, so that a mistake in these options costs no analysis.
 Error CheckRun::readHistory() {
+  if (!Options.ProfileFile.empty())
+    if (Error Failure = readProfile(Options.ProfileFile).moveInto(Times))
+      return Failure;
   if (!Options.ChangedSince.empty()) {
     Expected<GitChanges> Listed =
         GitChanges::since(Options.ChangedSince, Of.Tree);
@@ -147,6 +155,23 @@ Error CheckRun::addEvidence() {
   return Error::success();
 }
 
+void CheckRun::rank(Analysis &Now) {
+  if (Times)
+    applyProfile(Now.Selected, {Now.Kernels, *Times},
+                 [&](const Finding &Found) {
+                   return Config.showsAdvice(Found.Check, Found.Where.File);
+                 });
+}
+
+Error CheckRun::addProfile() {
+  if (Times)
+    if (Error Failure = ProfiledKernels(State.Known.Kernels, *Times)
+                            .checkFit(Of.TheBuild.LeftOut.empty()))
+      return createFileError(Options.ProfileFile, std::move(Failure));
+  rank(State.Known);
+  return Error::success();
+}
+
 Expected<Analysis> CheckRun::update(const Analysis &Before, const Draft &Files,
                                     ArrayRef<unsigned> Jobs) {
   if (!namedBy(Options.Checks).empty())
@@ -160,6 +185,7 @@ Expected<Analysis> CheckRun::update(const Analysis &Before, const Draft &Files,
   After->Selected.Unchanged = Before.Selected.Unchanged;
   if (Gathered)
     Gathered->applyTo(After->Selected, Files);
+  rank(*After);
   return After;
 }
 
@@ -181,6 +207,7 @@ void CheckRun::dropAdviceKeptForFixes(std::vector<Finding> &Findings) {
   State.Known.Selected.HiddenAdvice +=
       std::erase_if(Findings, [&](const Finding &Found) {
         return Found.Severity == Level::Advice && Found.Measured.empty() &&
+               !Found.Share &&
                !Config.showsAdvice(Found.Check, Found.Where.File);
       });
 }
@@ -250,8 +277,8 @@ static void printReport(const Report &Result, const Project &Tree,
 Expected<ExitCode> CheckRun::report(raw_ostream &Out) {
   for (const auto Step :
        {&CheckRun::readHistory, &CheckRun::analyse, &CheckRun::dropKnown,
-        &CheckRun::addEvidence, &CheckRun::fix, &CheckRun::exportFixes,
-        &CheckRun::saveBaseline})
+        &CheckRun::addEvidence, &CheckRun::addProfile, &CheckRun::fix,
+        &CheckRun::exportFixes, &CheckRun::saveBaseline})
     if (Error Failure = (this->*Step)())
       return Failure;
 

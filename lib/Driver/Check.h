@@ -37,6 +37,7 @@ struct CheckOptions {
   std::string BaselineFile;
   std::string NewBaselineFile;
   std::string ChangedSince;
+  std::string ProfileFile;
   std::string FixesFile;
   /// Where the shard Part goes, in place of any report.
   std::string FactsFolder;

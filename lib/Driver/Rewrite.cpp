@@ -3,7 +3,6 @@
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Write.h"
 #include "lib/Jobs/Coverage.h"
-#include "lib/Jobs/LoadedProject.h"
 #include "lib/Jobs/ParsedJobs.h"
 #include "lib/Model/Bytes.h"
 #include "lib/Refactor/Runtime.h"
@@ -16,11 +15,17 @@ namespace {
 class Rewriter {
 public:
   Rewriter(const RewriteOptions &Options, Rewrite &Pass, LoadedProject &Of,
-           raw_ostream &Out, raw_ostream &Log)
+           const Draft &Start, raw_ostream &Log)
       : Options(Options), Pass(Pass), TheBuild(Of.TheBuild), Tree(Of.Tree),
-        Store(Of.Store), Out(Out), Log(Log), Jobs(TheBuild.Jobs.size()) {}
+        Store(Of.Store), Log(Log), Jobs(TheBuild.Jobs.size()) {
+    // A pass traces its own edits back to the text that it surveyed.
+    for (const auto &[Path, File] : Start.changedFiles()) {
+      Files.supply(Path, File.After);
+      Earlier[Path] = File.After;
+    }
+  }
 
-  Expected<ExitCode> run();
+  Expected<RewriteOutcome> run();
 
 private:
   Error survey(ArrayRef<unsigned> Which);
@@ -30,18 +35,16 @@ private:
                RewritePlan &Plan);
   Remark refusalFor(const ParseProblem &Problem, const Draft &Changed) const;
   std::set<Remark> refusalsOf(const Verdict &Joined) const;
-  void printRemarks(const std::set<Remark> &Refusals,
-                    const std::set<Remark> &Notes) const;
 
   const RewriteOptions &Options;
   Rewrite &Pass;
-  Build &TheBuild;
+  Build TheBuild;
   const Project &Tree;
   SummaryStore &Store;
-  raw_ostream &Out;
   raw_ostream &Log;
   std::vector<ParsedJob> Jobs;
   Draft Files;
+  Overlay Earlier;
   bool NeedsNewerStandard = false;
 };
 
@@ -53,7 +56,7 @@ Error Rewriter::survey(ArrayRef<unsigned> Which) {
       Which.size(), Options.Limits,
       [&](unsigned Index) {
         const EncodedSummary Summary =
-            summarizeJob(TheBuild.Jobs[Which[Index]], Tree.Root, {},
+            summarizeJob(TheBuild.Jobs[Which[Index]], Tree.Root, Earlier,
                          [&](const ParsedSide &Side, Collector &Names) {
                            Pass.survey(Side, Names);
                          });
@@ -131,7 +134,7 @@ Remark Rewriter::refusalFor(const ParseProblem &Problem,
 
 Error Rewriter::verify(ArrayRef<unsigned> Which, const Draft &Changed,
                        RewritePlan &Plan) {
-  Overlay Edited;
+  Overlay Edited = Earlier;
   for (const auto &[Path, File] : Changed.changedFiles())
     Edited[Path] = File.After;
   for (const unsigned Job : Which)
@@ -182,13 +185,6 @@ std::set<Remark> Rewriter::refusalsOf(const Verdict &Joined) const {
   return Refusals;
 }
 
-void Rewriter::printRemarks(const std::set<Remark> &Refusals,
-                            const std::set<Remark> &Notes) const {
-  kerf::printRemarks(Options.Diff ? Log : Out, to_vector<0>(Refusals),
-                     to_vector<0>(Notes), Files, Tree);
-  Out.flush();
-}
-
 /// A check reads an OpenMP build with its macro alone. A rewrite must also see
 /// what the clauses do with the variables that it changes.
 static void readOpenMP(CompileJob &Job) {
@@ -199,13 +195,13 @@ static void readOpenMP(CompileJob &Job) {
     Words.insert(Macro, "-fopenmp");
 }
 
-Expected<ExitCode> Rewriter::run() {
+Expected<RewriteOutcome> Rewriter::run() {
   for_each(TheBuild.Jobs, readOpenMP);
   offerRuntime(TheBuild, Options.IncludeFolder);
   if (Error Failure = surveyAll())
     return Failure;
   if (!reportCoverage())
-    return ExitCode::Incomplete;
+    return RewriteOutcome{.IsIncomplete = true};
   Expected<LinkPlan> Whole = planLink(TheBuild, Tree, Store, Jobs);
   if (!Whole)
     return Whole.takeError();
@@ -237,26 +233,47 @@ Expected<ExitCode> Rewriter::run() {
     if (Error Failure = verify(Readers, Changed, *Plan))
       return Failure;
   }
-  if (const std::set<Remark> Refusals = refusalsOf(Joined); !Refusals.empty()) {
-    printRemarks(Refusals, {});
-    say(Log, "refused at " + counted(Refusals.size(), "place") +
+  return RewriteOutcome{false, refusalsOf(Joined), std::move(*Plan),
+                        Files, std::move(Changed), NeedsNewerStandard};
+}
+
+Expected<RewriteOutcome> tryRewrite(const RewriteOptions &Options,
+                                    Rewrite &Pass, LoadedProject &Of,
+                                    const Draft &Start, raw_ostream &Log) {
+  return Rewriter(Options, Pass, Of, Start, Log).run();
+}
+
+static Expected<ExitCode> finish(const RewriteOptions &Options,
+                                 RewriteOutcome Made, const Project &Tree,
+                                 raw_ostream &Out, raw_ostream &Log) {
+  if (Made.IsIncomplete)
+    return ExitCode::Incomplete;
+  const auto Print = [&](const std::set<Remark> &Notes) {
+    printRemarks(Options.Diff ? Log : Out, to_vector<0>(Made.Refusals),
+                 to_vector<0>(Notes), Made.Before, Tree);
+    Out.flush();
+  };
+  if (!Made.Refusals.empty()) {
+    Print({});
+    say(Log, "refused at " + counted(Made.Refusals.size(), "place") +
                  "; no file was changed");
     return ExitCode::WarningsRemain;
   }
 
   if (Options.Diff)
-    printPatch(Out, Changed, Tree);
-  else if (Error Failure = writeDraft(Changed, Tree))
+    printPatch(Out, Made.After, Tree);
+  else if (Error Failure = writeDraft(Made.After, Tree))
     return createStringError("no file was changed: " +
                              toString(std::move(Failure)));
-  for (const Remark &Each : Joined.assumptions())
-    Plan->Notes.insert({Each.Where, "this assumes that " + Each.Message});
-  printRemarks({}, Plan->Notes);
-  say(Log, Plan->Change.Description +
+  RewritePlan &Plan = Made.Plan;
+  for (const Remark &Each : Plan.Change.Grounds.verdict().assumptions())
+    Plan.Notes.insert({Each.Where, "this assumes that " + Each.Message});
+  Print(Plan.Notes);
+  say(Log, Plan.Change.Description +
                (Options.Diff ? "; the patch changes " : "; changed ") +
-               counted(Changed.changedFiles().size(), "file"));
-  if (Plan->BringsRuntime)
-    printNeeds(Log, Options.IncludeFolder, NeedsNewerStandard);
+               counted(Made.After.changedFiles().size(), "file"));
+  if (Plan.BringsRuntime)
+    printNeeds(Log, Options.IncludeFolder, Made.NeedsNewerStandard);
   return ExitCode::Clean;
 }
 
@@ -271,7 +288,10 @@ Expected<ExitCode> runRewrite(const RewriteOptions &Options, Rewrite &Pass,
   Rooted.Root = Of->Tree.Root;
   if (Error Failure = loadBuild(Rooted, Log).moveInto(Of->TheBuild))
     return Failure;
-  return Rewriter(Options, Pass, *Of, Out, Log).run();
+  Expected<RewriteOutcome> Made = tryRewrite(Options, Pass, *Of, {}, Log);
+  if (!Made)
+    return Made.takeError();
+  return finish(Options, std::move(*Made), Of->Tree, Out, Log);
 }
 
 } // namespace kerf

@@ -7,6 +7,7 @@
 #include "lib/Build/LoadBuild.h"
 #include "lib/Driver/ExitCode.h"
 #include "lib/Jobs/Children.h"
+#include "lib/Jobs/LoadedProject.h"
 #include "lib/Refactor/Survey/Rewrite.h"
 
 namespace kerf {
@@ -21,6 +22,22 @@ struct RewriteOptions {
   bool Diff = false;
   bool AllowUnparsed = false;
 };
+
+struct RewriteOutcome {
+  /// Nothing was planned, since some of the build could not be read.
+  bool IsIncomplete = false;
+  /// Empty if the rewrite may go ahead.
+  std::set<Remark> Refusals;
+  RewritePlan Plan;
+  /// The files that it began with, and those with its edits.
+  Draft Before, After;
+  bool NeedsNewerStandard = false;
+};
+
+/// Plans and verifies \p Pass on the files as \p Start has them.
+Expected<RewriteOutcome> tryRewrite(const RewriteOptions &Options,
+                                    Rewrite &Pass, LoadedProject &Of,
+                                    const Draft &Start, raw_ostream &Log);
 
 /// An error means that no file was changed.
 Expected<ExitCode> runRewrite(const RewriteOptions &Options, Rewrite &Pass,

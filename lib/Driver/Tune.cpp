@@ -1,24 +1,18 @@
 #include "lib/Driver/Tune.h"
 #include "lib/Build/Files.h"
-#include "lib/Measure/Print.h"
-#include "lib/Measure/TuneInputs.h"
-#include "lib/Measure/Tuner.h"
+#include "lib/Measure/Inputs.h"
+#include "lib/Measure/Portable.h"
+#include "lib/Measure/Tune/Print.h"
+#include "lib/Measure/Tune/Tuner.h"
 #include "lib/Report/OutputFile.h"
 #include "lib/Report/Printable.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace kerf::tune;
 
 namespace kerf {
 
-// What a folder of builds holds besides them.
 constexpr StringLiteral RecordName = "/record.json";
-constexpr StringLiteral RunnerName = "/run";
-
-static void note(raw_ostream &Log, const Twine &Message) {
-  Log << "kerf: " << printable(Message.str()) << '\n';
-}
 
 /// Said before the work, and not after an hour of it.
 static Error checkWritable(const TuneOutputs &Outputs) {
@@ -73,15 +67,14 @@ static Error resume(Record &State, const TuneOutputs &Outputs) {
 }
 
 static Error measure(Tuner &Steps, Record &State, raw_ostream &Log) {
-  std::array<char, 256> Host = {};
-  gethostname(Host.data(), Host.size() - 1);
+  const std::string Host = hostName();
   if (State.hasSamples())
-    note(Log, "going on from the record" +
-                  (State.Host == Host.data()
-                       ? ""
-                       : ", whose samples are from " + State.Host +
-                             "; if that machine differs, use --restart"));
-  State.Host = Host.data();
+    say(Log, "going on from the record" +
+                 (State.Host == Host
+                      ? ""
+                      : ", whose samples are from " + State.Host +
+                            "; if that machine differs, use --restart"));
+  State.Host = Host;
   return Steps.time();
 }
 
@@ -100,8 +93,8 @@ static Error report(const Record &State, const TuneOutputs &Outputs,
 
 static Error reportAgain(const Record &State, const TuneOutputs &Outputs,
                          raw_ostream &Out, raw_ostream &Log) {
-  note(Log, "the record is complete, so nothing was run; --restart measures "
-            "again");
+  say(Log, "the record is complete, so nothing was run; --restart measures "
+           "again");
   return report(State, Outputs, Out);
 }
 
@@ -141,24 +134,12 @@ static Error forgetBuilds(Error Failure, Tuner &Steps, Record &State) {
   return joinErrors(std::move(Failure), Steps.save());
 }
 
-static Error prepareFolder(StringRef Folder) {
-  std::error_code Code = sys::fs::create_directories(Folder);
-  const bool IsEmpty = !Code && sys::fs::directory_iterator(Folder, Code) ==
-                                    sys::fs::directory_iterator();
-  if (Code)
-    return createFileError(Folder, Code);
-  if (!IsEmpty && !sys::fs::exists(Folder + RecordName))
-    return createFileError(
-        Folder, createStringError("it holds other files; name a new folder"));
-  return Error::success();
-}
-
 static Error buildOnly(Record &State, const TuneOptions &Options,
                        raw_ostream &Out, raw_ostream &Log) {
   const std::string &Folder = Options.BuildOnly;
   const TuneOutputs Outputs = {.RecordPath = Folder + RecordName.str(),
                                .Restart = Options.Outputs.Restart};
-  if (Error Failure = prepareFolder(Folder))
+  if (Error Failure = prepareFolder(Folder, RecordName))
     return Failure;
   if (Error Failure = resume(State, Outputs))
     return Failure;
@@ -172,7 +153,8 @@ static Error buildOnly(Record &State, const TuneOptions &Options,
                     Status::Pending))
     State.Results.assign(State.Results.size(), {});
 
-  State.Inputs = hashInputs(State.What, Options.WorkTree, Folder);
+  State.Inputs =
+      hashInputs(State.What.Build, State.What.Run, Options.WorkTree, Folder);
   if (Error Failure = withTuner(State, Outputs, Folder, Log, [&](Tuner &Steps) {
         if (Error Failure = Steps.save())
           return Failure;
@@ -181,16 +163,13 @@ static Error buildOnly(Record &State, const TuneOptions &Options,
       }))
     return Failure;
   const std::string Runner = Folder + RunnerName.str();
-  if (const std::error_code Code = sys::fs::copy_file(Options.Runner, Runner))
-    return createFileError(Options.Runner, Code);
-  if (const std::error_code Code = sys::fs::setPermissions(
-          Runner, sys::fs::perms(sys::fs::all_all & ~sys::fs::getUmask())))
-    return createFileError(Runner, Code);
+  if (Error Failure = copyProgram(Options.Runner, Runner))
+    return Failure;
   for (const auto [Index, Each] : enumerate(State.Results))
     Out << printable(Combination(State.What, Index).label() + ": " +
                      (Each.failed() ? "build failed: " + Each.Detail : "built"))
         << '\n';
-  note(Log, "to time them, on this machine or another, start " + Runner);
+  say(Log, "to time them, on this machine or another, start " + Runner);
   return Error::success();
 }
 
@@ -213,7 +192,8 @@ Error runTune(const TuneOptions &Options, raw_ostream &Out, raw_ostream &Log) {
   const std::string Folder =
       Outputs.RecordPath.empty() ? "" : Outputs.RecordPath + ".builds";
   if (!Folder.empty())
-    State.Inputs = hashInputs(State.What, Options.WorkTree, Folder);
+    State.Inputs =
+        hashInputs(State.What.Build, State.What.Run, Options.WorkTree, Folder);
   if (Error Failure = withTuner(State, Outputs, Folder, Log, [&](Tuner &Steps) {
         Error Failure = Steps.build(Options.Parallel, Options.BuildTimeout);
         if (!Failure)

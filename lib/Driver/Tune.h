@@ -4,7 +4,7 @@
 #ifndef KERF_LIB_DRIVER_TUNE_H
 #define KERF_LIB_DRIVER_TUNE_H
 
-#include "lib/Measure/Record.h"
+#include "lib/Measure/Tune/Record.h"
 
 namespace kerf {
 

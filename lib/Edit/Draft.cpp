@@ -52,6 +52,14 @@ Expected<Draft> Draft::with(ArrayRef<Edit> Edits) const {
   return Next;
 }
 
+Error Draft::apply(const std::string &Path, const Replacements &Changes) {
+  Expected<std::string> After = applyAllReplacements(textOf(Path), Changes);
+  if (!After)
+    return After.takeError();
+  Changed[Path] = {onDisk(Path), std::move(*After), Changes};
+  return Error::success();
+}
+
 void Draft::replace(const std::string &Path, std::string Text) {
   const std::optional<StringRef> Before = onDisk(Path);
   const Replacements Whole(

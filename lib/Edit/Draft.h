@@ -32,6 +32,9 @@ public:
   /// This draft with all of \p Edits applied and formatted.
   Expected<Draft> with(ArrayRef<Edit> Edits) const;
 
+  /// Makes just these \p Changes to a file that has none yet.
+  Error apply(const std::string &Path,
+              const clang::tooling::Replacements &Changes);
   /// Gives the file another text, which need not come from edits.
   void replace(const std::string &Path, std::string Text);
   /// Stands in for a file that the disk lacks.

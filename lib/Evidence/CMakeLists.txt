@@ -1,1 +1,1 @@
-kerf_library(kerfEvidence LINKS kerfPtx)
+kerf_library(kerfEvidence LINKS kerfMeasure kerfPtx)

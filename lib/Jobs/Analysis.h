@@ -4,6 +4,7 @@
 #ifndef KERF_LIB_JOBS_ANALYSIS_H
 #define KERF_LIB_JOBS_ANALYSIS_H
 
+#include "lib/Jobs/KernelSite.h"
 #include "lib/Jobs/SummaryStore.h"
 #include "lib/Model/WorkUnit.h"
 #include "lib/Report/Report.h"
@@ -39,6 +40,8 @@ struct Analysis {
   StringMap<SourceFile> Files;
   Selection Selected;
   std::set<ReachedLimit> Limits;
+  /// Only where there is a profile to lay over them.
+  std::vector<KernelSite> Kernels;
 };
 
 /// The analysis of a draft, from an earlier one and the jobs to parse again.

@@ -5,6 +5,7 @@
 
 #include "lib/Config/Rule.h"
 #include "lib/Edit/Replace.h"
+#include "lib/Jobs/KernelSite.h"
 #include "lib/Model/Program.h"
 #include "lib/Report/EffortLimit.h"
 #include "lib/Report/Finding.h"
@@ -20,6 +21,8 @@ struct CheckResults {
   std::vector<FileRange> Used;
   /// What CheckRequest::Dump asks for.
   std::string Dump;
+  /// If the request lists them.
+  std::vector<KernelSite> Kernels;
 };
 
 struct CheckSuite {

@@ -28,7 +28,7 @@ struct Checked {
 static uint64_t hashOfRequest(const UnitInputs &From) {
   ByteWriter Out;
   Out(From.Checks.Version.str(), hashOfCommands(From.TheBuild),
-      From.Asked.Switch, From.Asked.Dump);
+      From.Asked.Switch, From.Asked.Dump, From.Asked.ListsKernels);
   for (const Rule &Check : From.Checks.Rules)
     Out(From.Asked.Enabled.contains(Check.Name),
         From.Asked.Named.contains(Check.Name));

@@ -1,1 +1,2 @@
-kerf_library(kerfMeasure LINKS kerfBuild kerfReport)
+kerf_library(kerfMeasure *.cpp */*.cpp LINKS kerfBuild kerfReport)
+kerf_embed(kerfMeasure Trials/Summary.html)

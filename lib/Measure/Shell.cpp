@@ -12,7 +12,34 @@ using namespace llvm;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-namespace kerf::tune {
+namespace kerf {
+
+std::string printedTo(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path);
+  return File ? (*File)->getBuffer().str() : "";
+}
+
+std::string causeOf(const Ending &End, StringRef Printed) {
+  constexpr size_t LongestShown = 200;
+  StringRef Line;
+  for (const StringRef Next : split(Printed.trim(), '\n'))
+    if (!Line.contains_insensitive("error"))
+      Line = Next.trim();
+  if (Line.empty() || End.How != Ending::Failed)
+    return End.Cause;
+  return End.Cause + ": " + Line.take_front(LongestShown).str();
+}
+
+std::string lastLines(StringRef Printed) {
+  constexpr size_t MostLines = 20;
+  constexpr size_t MostBytes = 4000;
+  SmallVector<StringRef> Lines;
+  Printed.take_back(MostBytes).split(Lines, '\n', -1, /*KeepEmpty=*/false);
+  std::string Shown;
+  for (const StringRef Line : ArrayRef(Lines).take_back(MostLines))
+    Shown += "\n  " + Line.str();
+  return Shown;
+}
 
 Shell::Shell() {
   sigemptyset(&Awaited);
@@ -65,6 +92,7 @@ static Expected<pid_t> start(const Task &What, const sigset_t &Mask) {
 /// Asks first, since a launcher such as srun must pass the request on.
 static void stop(pid_t Group) {
   kill(-Group, SIGTERM);
+  kill(-Group, SIGCONT);
   const Clock::time_point Deadline = Clock::now() + 2s;
   do {
     std::this_thread::sleep_for(10ms);
@@ -72,6 +100,13 @@ static void stop(pid_t Group) {
   } while (kill(-Group, 0) == 0 && Clock::now() < Deadline);
   kill(-Group, SIGKILL);
   waitpid(Group, nullptr, 0);
+}
+
+static void throttle(pid_t Group) {
+  for (const int Signal : {SIGSTOP, SIGCONT}) {
+    kill(-Group, Signal);
+    std::this_thread::sleep_for(2ms);
+  }
 }
 
 static Ending endingOf(int Status, Clock::duration Taken) {
@@ -85,7 +120,7 @@ static Ending endingOf(int Status, Clock::duration Taken) {
   return {.Seconds = std::chrono::duration<double>(Taken).count()};
 }
 
-Error Shell::run(ArrayRef<Task> Tasks, unsigned Parallel, unsigned TimeLimit,
+Error Shell::run(ArrayRef<Task> Tasks, unsigned Parallel, double TimeLimit,
                  function_ref<Error(size_t, const Ending &)> Ended) {
   struct Process {
     size_t Index;
@@ -102,6 +137,9 @@ Error Shell::run(ArrayRef<Task> Tasks, unsigned Parallel, unsigned TimeLimit,
         return Child.takeError();
       Running[*Child] = {Next, Start};
     }
+    for (const auto &[Child, Each] : Running)
+      if (Tasks[Each.Index].IsThrottled)
+        throttle(Child);
     // A child's end cuts this short. Linux hands out a pending signal to stop
     // first, so a command that dies of the same one is not taken for a crash.
     constexpr timespec Tick = {0, 100'000'000};
@@ -117,7 +155,7 @@ Error Shell::run(ArrayRef<Task> Tasks, unsigned Parallel, unsigned TimeLimit,
         End = endingOf(Status, Now - Each.Start);
       } else if (TimeLimit != 0 && Now - Each.Start > TimeLimit * 1s) {
         stop(Child);
-        End = {Ending::TimedOut, "after " + std::to_string(TimeLimit) + " s"};
+        End = {Ending::TimedOut, formatv("after {0:F0} s", TimeLimit)};
       } else {
         continue;
       }
@@ -129,4 +167,4 @@ Error Shell::run(ArrayRef<Task> Tasks, unsigned Parallel, unsigned TimeLimit,
   return Error::success();
 }
 
-} // namespace kerf::tune
+} // namespace kerf

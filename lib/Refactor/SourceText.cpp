@@ -249,4 +249,42 @@ ArrayRef<Span> SourceText::unseenUsesOf(StringRef Name) const {
                                      : ArrayRef(Found->second);
 }
 
+std::string SourceText::levelIn(FileId File) const {
+  const ArrayRef<RawToken> All = tokensIn(whole(File));
+  std::map<StringRef, unsigned> Votes = {{"  ", 0}};
+  for (const auto [Brace, Next] : zip(All, drop_begin(All, !All.empty())))
+    if (Brace.is(tok::l_brace) && Next.StartsLine && !Next.IsInDirective)
+      if (StringRef Added = indentOf(Next.Text);
+          Added.consume_front(indentOf(Brace.Text)) && !Added.empty())
+        ++Votes[Added];
+  return llvm::max_element(Votes, llvm::less_second())->first.str();
+}
+
+Span SourceText::endOfLine(Span Text) const {
+  const StringRef Tail =
+      of({Text.File, Text.End, UINT32_MAX}).split('\n').first.rtrim('\r');
+  const StringRef Comment = Tail.ltrim();
+  if (Comment.empty() || Comment.starts_with("//") ||
+      (Comment.starts_with("/*") && Comment.find("*/") + 2 == Comment.size()))
+    Text.End += Tail.size();
+  return Text.end();
+}
+
+std::vector<Span> SourceText::indentableLinesIn(Span Text) const {
+  std::vector<Span> Lines;
+  const StringRef Bytes = of(Text);
+  for (size_t Break = Bytes.find('\n'); Break != StringRef::npos;
+       Break = Bytes.find('\n', Break + 1)) {
+    const auto Start = static_cast<uint32_t>(Text.Begin + Break + 1);
+    const Span Line{Text.File, Start, Start};
+    const StringRef Rest = Bytes.drop_front(Break + 1).ltrim(" \t\r");
+    // A string may go on over several lines.
+    if (!Rest.empty() && !Rest.starts_with('\n') && !Rest.starts_with('#') &&
+        before(Line).Text.End <= Start &&
+        !Bytes.take_front(Break).rtrim('\r').ends_with('\\'))
+      Lines.push_back(Line);
+  }
+  return Lines;
+}
+
 } // namespace kerf

@@ -54,11 +54,19 @@ public:
   /// The first token in \p Text that is spelled \p Word, if there is one.
   Span find(Span Text, StringRef Word) const;
   bool hasDirective(Span Text) const;
+  /// Whether the conditional branch in which \p Text begins ends within it.
+  bool leavesBranch(Span Text) const;
   /// Whether one pair of parentheses holds all of it.
   bool isParenthesized(Span Text) const;
 
   /// The blanks that begin the line on which \p Text begins.
   StringRef indentOf(Span Text) const;
+  /// One level of indentation, as the file has it.
+  std::string levelIn(FileId File) const;
+  /// The starts of the lines within \p Text at which blanks can be added.
+  std::vector<Span> indentableLinesIn(Span Text) const;
+  /// The end of the line of \p Text, if only a comment follows there.
+  Span endOfLine(Span Text) const;
   bool startsLine(Span Text) const;
   /// The lines of \p Text if they hold nothing else but a comment at their end.
   Span ownLinesOf(Span Text) const;
@@ -84,8 +92,6 @@ private:
   StringRef wordAt(ArrayRef<RawToken> Tokens, size_t Index) const;
   std::vector<Span> parallelPragmasOf(FileId File) const;
   bool hasIncludeGuard(FileId File) const;
-  /// Whether the conditional branch in which \p Text begins ends within it.
-  bool leavesBranch(Span Text) const;
   uint32_t lineStart(Span Text) const;
 
   const Program &P;

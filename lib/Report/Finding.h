@@ -32,6 +32,15 @@ struct Identity {
   auto operator<=>(const Identity &) const = default;
 };
 
+/// A value of a kernel that only a run can tell.
+struct VaryingInput {
+  std::string Name;
+  /// What a command for versions begins with, up to the list of values. It is
+  /// empty where there can be none.
+  std::vector<std::string> Command;
+  unsigned MostVersions = 0;
+};
+
 struct Finding {
   std::string Check;
   Level Severity = Level::Warning;
@@ -44,10 +53,13 @@ struct Finding {
   /// The arguments of a rewrite that would mend it, without the build's. The
   /// driver ends the last note with the whole command.
   std::vector<std::string> Command;
+  std::optional<VaryingInput> Varying;
   /// Further places at which a NOLINT comment silences this finding, such as
   /// the definition of the macro that it stands in.
   std::vector<FileRange> AlsoSilencedAt;
 
+  /// A loop repeats nothing else, as one does that times it.
+  bool IsTimedRepeat = false;
   /// What all work units must agree on, if the check needs Rule::AllUses.
   std::string Claim;
 
@@ -60,6 +72,8 @@ struct Finding {
   /// With --evidence, the greatest effect first.
   std::vector<KernelEvidence> Measured;
   std::vector<std::string> EvidenceNotes;
+  /// With --profile, the part of all kernel time that its kernels take.
+  std::optional<double> Share;
 
   /// The checks set its function, and the driver the rest.
   Identity Id;
@@ -70,6 +84,7 @@ struct Finding {
   /// \p Other is the same fault, reached through another file or instantiation.
   void alsoArises(const Finding &Other) {
     Severity = std::min(Severity, Other.Severity);
+    IsTimedRepeat |= Other.IsTimedRepeat;
     for (const FileRange &Place : Other.AlsoSilencedAt)
       if (!is_contained(AlsoSilencedAt, Place))
         AlsoSilencedAt.push_back(Place);

@@ -1,8 +1,8 @@
 #include "lib/Edit/Diff.h"
 #include "lib/Report/Printable.h"
+#include "lib/Report/RenderPage.h"
 #include "lib/Report/Report.h"
 #include "lib/Report/SourceView.h"
-#include "llvm/Support/Mustache.h"
 
 using namespace llvm;
 
@@ -167,10 +167,7 @@ private:
 } // namespace
 
 void printHtml(raw_ostream &OS, const Report &Result, const Project &Tree) {
-  BumpPtrAllocator Memory;
-  StringSaver Strings(Memory);
-  mustache::MustacheContext Context(Memory, Strings);
-  mustache::Template(Page, Context).render(PageData(Result, Tree).page(), OS);
+  renderPage(OS, Page, PageData(Result, Tree).page());
 }
 
 } // namespace kerf

@@ -47,6 +47,8 @@ private:
       Notes.push_back({Found.Where, Message});
     objects("notes", Notes);
     objects("evidence", Found.Measured);
+    if (Found.Share)
+      Out.attribute("share", *Found.Share);
     if (Found.Remedy)
       Out.attributeObject("fix", [&] { fields(*Found.Remedy); });
     else

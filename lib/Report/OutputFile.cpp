@@ -42,6 +42,11 @@ static Format formatOf(OutputKind Kind) {
               return Text.starts_with("<svg ") &&
                      Text.contains("font-size=\"13\">\n<title>");
             }};
+  case OutputKind::Profile:
+    return {"-o", "a profile", [](StringRef Text) {
+              return Text.ltrim().starts_with('{') &&
+                     Text.contains("\"kerf-profile\"");
+            }};
   case OutputKind::Times:
     return {"--time-trace", "a time trace", [](StringRef Text) {
               return Text.starts_with("{\"traceEvents\"");

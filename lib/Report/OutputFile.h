@@ -8,7 +8,16 @@
 
 namespace kerf {
 
-enum class OutputKind { Baseline, Fixes, Facts, Database, Record, Plot, Times };
+enum class OutputKind {
+  Baseline,
+  Fixes,
+  Facts,
+  Database,
+  Record,
+  Plot,
+  Times,
+  Profile
+};
 
 /// Marks each command of a database as one that `kerf db` translated.
 constexpr llvm::StringLiteral DatabaseMark = "-D__KERF_DB";

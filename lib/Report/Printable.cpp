@@ -21,6 +21,15 @@ std::string printable(StringRef Text) {
   return Result;
 }
 
+void say(raw_ostream &OS, const Twine &Line) {
+  OS << "kerf: " << printable(Line.str()) << '\n';
+}
+
+std::string counted(size_t Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count == 0 ? "no" : llvm::utostr(Count), Noun,
+                 Count == 1 ? "" : "s");
+}
+
 void printError(raw_ostream &OS, Error Failure) {
   const std::string Message = toString(std::move(Failure));
   OS << "kerf: error: ";

@@ -11,6 +11,11 @@ namespace kerf {
 /// spelled out as Clang does: <U+001B>, <E9>.
 std::string printable(StringRef Text);
 
+/// Prints a line that begins with kerf's name.
+void say(raw_ostream &OS, const Twine &Line);
+/// "no files", "1 file", "2 files".
+std::string counted(size_t Count, StringRef Noun);
+
 /// The message with which a command fails.
 void printError(raw_ostream &OS, Error Failure);
 

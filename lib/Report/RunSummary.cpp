@@ -1,19 +1,9 @@
 #include "lib/Report/RunSummary.h"
-#include "lib/Report/Printable.h"
 #include "lib/Report/SourceView.h"
 
 using namespace llvm;
 
 namespace kerf {
-
-void say(raw_ostream &OS, const Twine &Line) {
-  OS << "kerf: " << printable(Line.str()) << '\n';
-}
-
-std::string counted(size_t Count, StringRef Noun) {
-  return formatv("{0} {1}{2}", Count == 0 ? "no" : utostr(Count), Noun,
-                 Count == 1 ? "" : "s");
-}
 
 static std::string describe(const ParseProblem &Problem, const Project &Tree) {
   if (Problem.Line == 0)

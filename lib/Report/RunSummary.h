@@ -4,14 +4,10 @@
 #ifndef KERF_LIB_REPORT_RUNSUMMARY_H
 #define KERF_LIB_REPORT_RUNSUMMARY_H
 
+#include "lib/Report/Printable.h"
 #include "lib/Report/Report.h"
 
 namespace kerf {
-
-/// Prints a line that begins with kerf's name.
-void say(raw_ostream &OS, const Twine &Line);
-/// "no files", "1 file", "2 files".
-std::string counted(size_t Count, StringRef Noun);
 
 void printContained(raw_ostream &OS, ArrayRef<ParseProblem> Problems,
                     const Project &Tree);

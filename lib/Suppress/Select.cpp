@@ -91,7 +91,8 @@ Selection select(std::vector<Finding> All, const Scope &Wanted,
     const bool Hidden =
         Found.Severity == Level::Advice &&
         !Wanted.Config.showsAdvice(Found.Check, File) &&
-        !(Wanted.WillRewrite && Found.Remedy && Found.Remedy->NeedsRuntime);
+        !(Wanted.WillRewrite && Found.Remedy && Found.Remedy->NeedsRuntime) &&
+        !(Wanted.HasProfile && Found.Varying);
     if (!concernsUser(Found, Wanted)) {
       if (!Hidden && Wanted.NonSystemFiles.contains(File))
         ++Result.OutsideProject;

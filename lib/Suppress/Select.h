@@ -25,6 +25,8 @@ struct Scope {
   bool WillRewrite = false;
   /// What PATH named. A third party's code counts if it was asked for.
   ArrayRef<std::string> Named;
+  /// Advice is kept where a profile can give it values.
+  bool HasProfile = false;
 
   bool excludes(StringRef File) const;
   bool isThirdParty(StringRef File) const;

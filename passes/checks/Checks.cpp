@@ -1,6 +1,7 @@
 #include "passes/checks/Checks.h"
 #include "lib/Analysis/Dump.h"
 #include "lib/Analysis/Flow/UsedText.h"
+#include "lib/Refactor/KernelSites.h"
 #include "passes/checks/Check.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -88,6 +89,8 @@ static CheckResults runChecks(const Program &P, const CheckRequest &Asked,
       Results.Limits.push_back({Limit, W.Source.rangeOf(Where)});
   for (const Span Text : sharedTextInUse(W))
     Results.Used.push_back(W.Source.rangeOf(Text));
+  if (Asked.ListsKernels)
+    Results.Kernels = findKernelSites(W);
   llvm::raw_string_ostream Dump(Results.Dump);
   for (const DumpPart &Part : dumpParts())
     if (is_contained(Asked.Dump, Part.Name))

@@ -46,6 +46,16 @@ void Reporter::suggest(std::vector<std::string> Command, const Twine &Purpose,
     Findings.back().Command = std::move(Command);
 }
 
+void Reporter::isTimedRepeat() {
+  if (!IsDropped)
+    Findings.back().IsTimedRepeat = true;
+}
+
+void Reporter::varies(VaryingInput Value) {
+  if (!IsDropped)
+    Findings.back().Varying = std::move(Value);
+}
+
 void Reporter::alsoSilencedAt(Span Where) {
   if (!IsDropped && Where)
     Findings.back().AlsoSilencedAt.push_back(Source.rangeOf(Where));

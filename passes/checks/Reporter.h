@@ -48,6 +48,9 @@ public:
   void suggest(std::vector<std::string> Command, const Twine &Purpose,
                const Twine &Advice);
 
+  void isTimedRepeat();
+  void varies(VaryingInput Value);
+
   StringRef check() const { return Check; }
   std::vector<Finding> findings() && { return std::move(Findings); }
 

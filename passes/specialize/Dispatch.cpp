@@ -69,7 +69,7 @@ void wrapLaunch(const Launch &Site, const Target &Body, ArrayRef<Axis> Axes,
   for (const Axis &Each : Axes)
     if (const Argument &Given = Site.Arguments[Each.Knob]; !Given.IsPure)
       Edits.replace(Given.Text, Each.Choice + ".value");
-  const std::string Level = Edits.levelIn(Site.Text.File);
+  const std::string Level = Edits.Source.levelIn(Site.Text.File);
   const std::string Break = ("\n" + Source.indentOf(Site.Text)).str();
   Edits.replace(Site.Text.start(), openDispatch(Body, Axes, ValueOf, Edits) +
                                        " {" + Break + Level);

@@ -25,7 +25,7 @@ static void askFunctor(const Launch &Site, Editor &Edits) {
   const std::string Break = ("\n" + Source.indentOf(Site.Text)).str();
   const std::string Call =
       "with_version([&](const auto &" + Kernel + ") {" + Break +
-      Edits.levelIn(Site.Text.File) +
+      Edits.Source.levelIn(Site.Text.File) +
       Edits.copyOf(spanning(Before, Source.before(Site.Callee).Text)) + " " +
       Kernel + Edits.copyOf(After) + ";" + Break + "})";
   if (Source.flattened(Site.Callee) == "*this")
@@ -41,7 +41,7 @@ static void addChooser(const Chosen &What, ArrayRef<Axis> Axes,
       First.TemplateHead ? First.TemplateHead : Edits.headOf(First));
   const std::string Break =
       ("\n" + Edits.Source.indentOf(First.NameText)).str();
-  const std::string Level = Edits.levelIn(Head.File);
+  const std::string Level = Edits.Source.levelIn(Head.File);
   const std::string Type = Edits.fresh("Launch", Body.Text);
   const std::string Name = Edits.fresh("launch", Body.Text);
   const auto ValueOf = [&](const Axis &Each) {

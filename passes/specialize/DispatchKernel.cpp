@@ -218,7 +218,7 @@ std::string KernelWriter::launcherHead(const Signature &D,
       (D.has(Signature::Inline) ||
        (D.has(Signature::Static) && !D.has(Signature::InMainFile)));
   const std::string Margin = Source.indentOf(D.NameText).str();
-  const std::string Level = Edits.levelIn(D.Text.File);
+  const std::string Level = Edits.Source.levelIn(D.Text.File);
   return listed(
       (D.TemplateHead ? Margin + Source.flattened(D.TemplateHead) + "\n" : "") +
           Margin + (D.has(Signature::Static) ? "static " : "") +
@@ -230,7 +230,7 @@ std::string KernelWriter::launcherHead(const Signature &D,
 void KernelWriter::append(Span After, StringRef Lines,
 
                           StringRef Gap) {
-  const Span End = Edits.endOfLine(After);
+  const Span End = Edits.Source.endOfLine(After);
   const bool EndsLine =
       Source.of({End.File, End.End, End.End + 1}).trim("\r\n").empty();
   Edits.replace(End, Gap + (Portable ? "#ifdef __CUDACC__\n" : "") + Lines +
@@ -254,7 +254,7 @@ void KernelWriter::defineLauncher(const Signature &D, const Target &Body) {
   };
   std::vector<std::string> Arguments = {choiceTypes(Axes)};
   append_range(Arguments, D.TemplateArguments);
-  const std::string Level = Edits.levelIn(D.Text.File);
+  const std::string Level = Edits.Source.levelIn(D.Text.File);
   const std::string Margin = Source.indentOf(D.NameText).str();
   const std::string Inner = Margin + Level + Level;
   const std::string Call = listed(

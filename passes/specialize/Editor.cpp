@@ -143,20 +143,9 @@ void Editor::wrapBody(Span Body, const Twine &Open, const Twine &Close) {
 }
 
 void Editor::indent(Span Text, StringRef By) {
-  const StringRef Bytes = Source.of(Text);
-  for (size_t Break = Bytes.find('\n'); Break != StringRef::npos;
-       Break = Bytes.find('\n', Break + 1)) {
-    const auto Start = static_cast<uint32_t>(Text.Begin + Break + 1);
-    const Span Line{Text.File, Start, Start};
-    const StringRef Rest = Bytes.drop_front(Break + 1).ltrim(" \t\r");
-    // A string may go on over several lines.
-    if (Rest.empty() || Rest.starts_with('\n') || Rest.starts_with('#') ||
-        Source.before(Line).Text.End > Start ||
-        Bytes.take_front(Break).rtrim('\r').ends_with('\\') ||
-        Out.removes({Text.File, Start, Start + 1}))
-      continue;
-    replace(Line, By);
-  }
+  for (const Span Line : Source.indentableLinesIn(Text))
+    if (!Out.removes({Line.File, Line.Begin, Line.Begin + 1}))
+      replace(Line, By);
 }
 
 void Editor::finishTop(Span Body, const Top &Added) {
@@ -172,14 +161,14 @@ void Editor::finishTop(Span Body, const Top &Added) {
       replace(Close.start(), Added.Close + " ");
     return;
   }
-  const std::string Level = levelIn(Body.File);
+  const std::string Level = Source.levelIn(Body.File);
   const std::string Margin = Source.indentOf(First->Text).str();
   std::string Text;
   for (const auto [Index, Statement] : enumerate(Added.Statements))
     Text += "\n" + Margin +
             (Index >= Added.Outside && !Added.Close.empty() ? Level : "") +
             Statement;
-  replace(endOfLine(Open), Text);
+  replace(Source.endOfLine(Open), Text);
   if (Added.Close.empty())
     return;
   const auto LastLine =
@@ -195,17 +184,6 @@ std::string Editor::fresh(const Twine &Wanted, ArrayRef<Span> Scopes) const {
        ++Suffix)
     Name = (Wanted + Twine(Suffix)).str();
   return Name;
-}
-
-std::string Editor::levelIn(FileId File) const {
-  const ArrayRef<RawToken> All = Source.tokensIn(Source.whole(File));
-  std::map<StringRef, unsigned> Votes = {{"  ", 0}};
-  for (const auto [Brace, Next] : zip(All, drop_begin(All, !All.empty())))
-    if (Brace.is(tok::l_brace) && Next.StartsLine && !Next.IsInDirective)
-      if (StringRef Added = Source.indentOf(Next.Text);
-          Added.consume_front(Source.indentOf(Brace.Text)) && !Added.empty())
-        ++Votes[Added];
-  return max_element(Votes, less_second())->first.str();
 }
 
 Span Editor::headOf(const Signature &D) const {
@@ -236,20 +214,9 @@ Span Editor::headOf(const Signature &D) const {
   return Head;
 }
 
-Span Editor::endOfLine(Span Text) const {
-  const StringRef Tail = Source.of({Text.File, Text.End, UINT32_MAX})
-                             .split('\n')
-                             .first.rtrim('\r');
-  const StringRef Comment = Tail.ltrim();
-  if (Comment.empty() || Comment.starts_with("//") ||
-      (Comment.starts_with("/*") && Comment.find("*/") + 2 == Comment.size()))
-    Text.End += Tail.size();
-  return Text.end();
-}
-
 Span Editor::aboveComment(Span Text) const {
   const Span Earlier = Source.before(Text).Text;
-  const uint32_t Floor = Earlier ? endOfLine(Earlier).End : 0;
+  const uint32_t Floor = Earlier ? Source.endOfLine(Earlier).End : 0;
   StringRef Gap = Source.of({Text.File, Floor, Text.Begin});
   Span Start = Text.start();
   for (Gap = Gap.rsplit('\n').first; Gap.contains('\n');) {

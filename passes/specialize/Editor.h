@@ -43,13 +43,9 @@ public:
 
   /// \p Wanted, with a number added if any of \p Scopes has that name already.
   std::string fresh(const Twine &Wanted, ArrayRef<Span> Scopes) const;
-  /// One level of indentation, as the file has it.
-  std::string levelIn(FileId File) const;
   /// Where a declaration's template head goes: before any condition around its
   /// first specifiers.
   Span headOf(const Signature &D) const;
-  /// The end of the line of \p Text, if only a comment follows there.
-  Span endOfLine(Span Text) const;
   /// The start of the comment that stands directly above \p Text.
   Span aboveComment(Span Text) const;
   /// `kerf::among<4, 8>`, without its argument.

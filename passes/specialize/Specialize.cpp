@@ -1,5 +1,5 @@
 #include "passes/specialize/Specialize.h"
-#include "lib/Measure/Sweep.h"
+#include "lib/Measure/Tune/Sweep.h"
 #include "lib/Refactor/Survey/Surveys.h"
 
 #include "passes/specialize/Aliases.h"

@@ -98,7 +98,8 @@ static void declareTable(const Global &Declared, const std::string &Values,
                                    Source.indentOf(Declared.Text) + Fixed +
                                    ";\n#else\n");
   // Not at the start of the next line, where another table's switch may begin.
-  Edits.replace(Edits.endOfLine(Source.after(Declared.Text).Text), "\n#endif");
+  Edits.replace(Edits.Source.endOfLine(Source.after(Declared.Text).Text),
+                "\n#endif");
 }
 
 static void checkWrite(const GlobalWrite &Write, Editor &Edits) {

@@ -1,8 +1,9 @@
-#include "lib/Measure/Output.h"
-#include "lib/Measure/Ranking.h"
+#include "lib/Measure/Tune/Output.h"
+#include "lib/Measure/Tune/Ranking.h"
 #include <gmock/gmock.h>
 
 using namespace llvm;
+using namespace kerf;
 using namespace kerf::tune;
 using testing::ElementsAre;
 

@@ -57,6 +57,28 @@ function(kerf_library name)
   endif()
 endfunction()
 
+# kerf_static_program(NAME FOLDER source...)
+#
+# A program for machines that have no LLVM, and perhaps another C library. It
+# takes the few parts that it needs from archives, and no shared library.
+function(kerf_static_program name folder)
+  kerf_library(${name}-main ${ARGN})
+  file(CONFIGURE OUTPUT Empty.cpp CONTENT "")
+  add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
+  foreach(part IN ITEMS ${name}-main kerfDriver kerfMeasure kerfReport kerfBuild)
+    target_link_libraries(${name} PRIVATE $<TARGET_FILE:${part}>)
+    add_dependencies(${name} ${part})
+  endforeach()
+  foreach(part IN ITEMS clangBasic LLVMSupport LLVMDemangle)
+    target_link_libraries(${name} PRIVATE ${LLVM_LIBRARY_DIR}/lib${part}.a)
+  endforeach()
+  target_link_options(${name} PRIVATE -static -s LINKER:--gc-sections)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_dependencies(kerf ${name})
+  install(TARGETS ${name} DESTINATION ${folder})
+endfunction()
+
 # kerf_embed(TARGET FILE)
 #
 # Makes NAME.EXT a string literal in NAME.inc, so that kerf needs no data files.

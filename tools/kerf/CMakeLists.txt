@@ -16,13 +16,15 @@ add_executable(kerf
   Main.cpp
   Manual.cpp
   Merge.cpp
+  Optimize.cpp
   Options.cpp
   Options.inc
+  Profile.cpp
   Ptx.cpp
   Specialize.cpp
   Tune.cpp)
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfSpecialize kerfDriver)
+target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfOptimize kerfSpecialize)
 target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)
 set_source_files_properties(Main.cpp Manual.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")

@@ -15,7 +15,7 @@ static Expected<Shard> readShard(const opt::ArgList &Args) {
   if (Error Failure = forbid(Args, OPT_EmitFacts,
                              {OPT_Fix, OPT_Diff, OPT_ExportFixes, OPT_Evidence,
                               OPT_Baseline, OPT_WriteBaseline, OPT_ChangedSince,
-                              OPT_ReportUnused},
+                              OPT_ReportUnused, OPT_Profile},
                              "give that to 'kerf merge'"))
     return Failure;
   const StringRef Text = Args.getLastArgValue(OPT_Shard, "1/1");

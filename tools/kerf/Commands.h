@@ -8,11 +8,18 @@
 namespace kerf {
 
 extern const Subcommand CheckCommand, DbCommand, ExplainCommand, LayoutCommand,
-    MergeCommand, PtxCommand, PtxDiffCommand, SpecializeCommand, TuneCommand;
+    MergeCommand, OptimizeCommand, ProfileCommand, PtxCommand, PtxDiffCommand,
+    SpecializeCommand, TuneCommand;
 
 llvm::ArrayRef<const Subcommand *> allCommands();
 /// The options that stand in the place of a command.
 llvm::ArrayRef<OptionHelp> ownOptions();
+
+// The rewrites that these two commands ask for.
+llvm::Expected<std::unique_ptr<Rewrite>>
+readLayout(const llvm::opt::ArgList &Args);
+llvm::Expected<std::unique_ptr<Rewrite>>
+readSpecialization(const llvm::opt::ArgList &Args);
 
 /// Prints kerf(1), in roff.
 void printManual(llvm::raw_ostream &OS);

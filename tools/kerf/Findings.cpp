@@ -2,7 +2,6 @@
 #include "lib/Analysis/Dump.h"
 #include "lib/Build/Files.h"
 #include "lib/Config/Names.h"
-#include "lib/Jobs/Cache.h"
 #include "lib/Report/OutputFile.h"
 #include "passes/checks/Checks.h"
 #include "tools/kerf/Commands.h"
@@ -91,7 +90,8 @@ static Error checkOutputs(const CheckOptions &Options) {
 Expected<CheckOptions> readCheckOptions(const ArgList &Args) {
   if (Error Failure =
           forbid(Args, OPT_WriteBaseline,
-                 {OPT_Baseline, OPT_ChangedSince, OPT_Diff, OPT_ReportUnused},
+                 {OPT_Baseline, OPT_ChangedSince, OPT_Diff, OPT_ReportUnused,
+                  OPT_Profile},
                  "it accepts all findings in the files as they are"))
     return Failure;
   if (Error Failure =
@@ -118,15 +118,14 @@ Expected<CheckOptions> readCheckOptions(const ArgList &Args) {
   Options.BaselineFile = Args.getLastArgValue(OPT_Baseline);
   Options.NewBaselineFile = Args.getLastArgValue(OPT_WriteBaseline);
   Options.ChangedSince = Args.getLastArgValue(OPT_ChangedSince);
+  Options.ProfileFile = Args.getLastArgValue(OPT_Profile);
   Options.FixesFile = Args.getLastArgValue(OPT_ExportFixes);
   Options.Advice = Args.hasArg(OPT_Advice);
   Options.Evidence = Args.hasArg(OPT_Evidence);
   Options.AllowUnparsed = Args.hasArg(OPT_AllowUnparsed);
   Options.ReportUnused = Args.hasArg(OPT_ReportUnused);
   Options.ExitZero = Args.hasArg(OPT_ExitZero);
-  if (!Args.hasArg(OPT_NoCache))
-    Options.CacheFolder =
-        Args.getLastArgValue(OPT_CacheFolder, Cache::defaultFolder());
+  Options.CacheFolder = readCacheFolder(Args);
   if (Error Failure = checkOutputs(Options))
     return Failure;
   return Options;

@@ -25,7 +25,7 @@ static Expected<unsigned> readLanes(const ArgList &Args) {
       "128, 256, 512 and 1024");
 }
 
-static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
+Expected<std::unique_ptr<Rewrite>> readLayout(const ArgList &Args) {
   if (Args.getAllArgValues(OPT_Type).size() +
           Args.getAllArgValues(OPT_Array).size() !=
       1)
@@ -40,7 +40,7 @@ static Expected<ExitCode> rewriteLayout(const ArgList &Args) {
     return createStringError("--row goes with --array");
   if (Error Failure = readNumber(Args, OPT_Row, 2, 0).moveInto(Wanted.Row))
     return Failure;
-  return runRewrite(Args, *layout::createRewrite(std::move(Wanted)));
+  return layout::createRewrite(std::move(Wanted));
 }
 
 constexpr Subcommand LayoutCommand = {
@@ -54,6 +54,6 @@ constexpr Subcommand LayoutCommand = {
     "struct stays, and so does p[i].x.",
     "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
     "job. Only 0 changes a file.",
-    rewriteLayout};
+    [](const ArgList &Args) { return runRewrite(Args, readLayout(Args)); }};
 
 } // namespace kerf

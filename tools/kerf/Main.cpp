@@ -14,14 +14,15 @@ using namespace kerf;
 
 constexpr StringLiteral Introduction = R"(Usage: kerf COMMAND [ARGUMENT...]
 
-Finds where CUDA, Kokkos and alpaka kernels lose speed, and mends what it can
-prove. It reads the build that you have, and needs no GPU.
+Makes CUDA, Kokkos and alpaka programs faster. It reads the build that you
+have, proves each change, and keeps those that it has measured to gain.
 
 Commands:
 )";
 
 constexpr StringLiteral Examples = R"(
 Examples:
+  kerf optimize -p build --run 'build/app input.dat'
   kerf check -p build
   kerf check -p build --fix
   kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
@@ -31,8 +32,8 @@ Examples:
 
 ArrayRef<const Subcommand *> kerf::allCommands() {
   static constexpr const Subcommand *All[] = {
-      &CheckCommand,   &DbCommand,         &ExplainCommand,
-      &LayoutCommand,  &MergeCommand,      &PtxCommand,
+      &CheckCommand,   &DbCommand,         &ExplainCommand, &LayoutCommand,
+      &MergeCommand,   &OptimizeCommand,   &ProfileCommand, &PtxCommand,
       &PtxDiffCommand, &SpecializeCommand, &TuneCommand};
   return All;
 }

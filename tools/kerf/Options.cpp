@@ -2,6 +2,7 @@
 #include "lib/Build/Files.h"
 #include "lib/Config/Configuration.h"
 #include "lib/Driver/Rewrite.h"
+#include "lib/Jobs/Cache.h"
 #include "lib/Report/OutputFile.h"
 #include "passes/checks/Checks.h"
 #include "tools/kerf/Commands.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace llvm::opt;
@@ -95,13 +97,19 @@ static Expected<ExitCode> runTimed(const Subcommand &Command,
   return Result;
 }
 
-Expected<ExitCode> runCommand(const Subcommand &Command,
-                              ArrayRef<const char *> Arguments) {
-  const OptionTable Table;
+static const OptionTable &table() {
+  // Parsed arguments point into it.
+  static const OptionTable Only;
+  return Only;
+}
+
+Expected<InputArgList> parseArguments(const Subcommand &Command,
+                                      ArrayRef<const char *> Arguments) {
+  const OptTable &Table = table();
   const Visibility Own(Command.Options);
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
-  const InputArgList List =
+  InputArgList List =
       Table.ParseArgs(Arguments, MissingIndex, MissingCount, Own);
   if (MissingCount != 0)
     return createStringError(Twine(Arguments[MissingIndex]) + " needs a value");
@@ -113,13 +121,23 @@ Expected<ExitCode> runCommand(const Subcommand &Command,
       return createStringError(Each->getSpelling().rtrim('=') +
                                " needs a value");
   }
+  return List;
+}
+
+Expected<ExitCode> runCommand(const Subcommand &Command,
+                              ArrayRef<const char *> Arguments) {
+  Expected<InputArgList> Parsed = parseArguments(Command, Arguments);
+  if (!Parsed)
+    return Parsed.takeError();
+  const ArgList &List = *Parsed;
   if (Error Failure = chooseColors(List))
     return Failure;
   if (!List.hasArg(OPT_Help))
     return List.hasArg(OPT_TimeTrace) ? runTimed(Command, List)
                                       : Command.Run(List);
-  Table.printHelp(outs(), Command.Usage, Command.Overview, /*ShowHidden=*/false,
-                  /*ShowAllAliases=*/false, Own);
+  table().printHelp(outs(), Command.Usage, Command.Overview,
+                    /*ShowHidden=*/false,
+                    /*ShowAllAliases=*/false, Visibility(Command.Options));
   outs() << "\nExit code: " << Command.ExitCodes << '\n';
   return ExitCode::Clean;
 }
@@ -170,7 +188,24 @@ Expected<std::string> readSwitch(const ArgList &Args) {
   return Name.str();
 }
 
-Expected<ExitCode> runRewrite(const ArgList &Args, Rewrite &Pass) {
+Error readTolerance(const ArgList &Args, OptionId Id, double &To) {
+  const opt::Arg *Given = Args.getLastArg(Id);
+  if (!Given ||
+      (to_float(Given->getValue(), To) && std::isfinite(To) && To >= 0))
+    return Error::success();
+  return createStringError(Given->getSpelling().rtrim('=') +
+                           " needs a number such as 1e-6, not '" +
+                           Given->getValue() + "'");
+}
+
+std::string readCacheFolder(const ArgList &Args) {
+  return Args.hasArg(OPT_NoCache)
+             ? ""
+             : Args.getLastArgValue(OPT_CacheFolder, Cache::defaultFolder())
+                   .str();
+}
+
+Expected<RewriteOptions> readRewriteOptions(const ArgList &Args) {
   RewriteOptions Options{.Build = readConfiguredBuild(Args),
                          .IncludeFolder = installedPath("include"),
                          .Unsafe = Args.hasArg(OPT_UnsafeFixes),
@@ -178,7 +213,22 @@ Expected<ExitCode> runRewrite(const ArgList &Args, Rewrite &Pass) {
                          .AllowUnparsed = Args.hasArg(OPT_AllowUnparsed)};
   if (Error Failure = readLimits(Args).moveInto(Options.Limits))
     return Failure;
-  return runRewrite(Options, Pass, outs(), errs());
+  return Options;
+}
+
+Expected<ExitCode> runRewrite(const ArgList &Args,
+                              Expected<std::unique_ptr<Rewrite>> Pass) {
+  if (!Pass)
+    return Pass.takeError();
+  Expected<RewriteOptions> Options = readRewriteOptions(Args);
+  if (!Options)
+    return Options.takeError();
+  return runRewrite(*Options, **Pass, outs(), errs());
+}
+
+ProfilerSetup readProfiler(const ArgList &Args) {
+  return {installedPath("lib/kerf" + ProfilerName.str()),
+          Args.getLastArgValue(OPT_CudaPath).str()};
 }
 
 BuildOptions readBuild(const ArgList &Args) {

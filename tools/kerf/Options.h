@@ -6,6 +6,7 @@
 #include "lib/Build/LoadBuild.h"
 #include "lib/Driver/ExitCode.h"
 #include "lib/Jobs/Children.h"
+#include "lib/Measure/Profile/Recording.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Option/OptTable.h"
 #include "llvm/Support/Error.h"
@@ -13,6 +14,7 @@
 namespace kerf {
 
 class Rewrite;
+struct RewriteOptions;
 
 enum OptionId {
   OPT_INVALID,
@@ -31,7 +33,9 @@ enum OptionVisibility {
   ForSpecialize = 1 << 6,
   ForMerge = 1 << 7,
   ForDb = 1 << 8,
-  ForExplain = 1 << 9
+  ForExplain = 1 << 9,
+  ForProfile = 1 << 10,
+  ForOptimize = 1 << 11
 };
 
 struct Subcommand {
@@ -67,12 +71,26 @@ llvm::Expected<ChildLimits> readLimits(const llvm::opt::ArgList &Args);
 llvm::Expected<bool> wantsJson(const llvm::opt::ArgList &Args);
 /// Empty if there is no --switch.
 llvm::Expected<std::string> readSwitch(const llvm::opt::ArgList &Args);
+ProfilerSetup readProfiler(const llvm::opt::ArgList &Args);
 BuildOptions readBuild(const llvm::opt::ArgList &Args);
 /// The same, for a command that has no other use for .kerf.yaml.
 BuildOptions readConfiguredBuild(const llvm::opt::ArgList &Args);
-/// With the options that all rewrites take.
-llvm::Expected<ExitCode> runRewrite(const llvm::opt::ArgList &Args,
-                                    Rewrite &Pass);
+/// The options that all rewrites take.
+llvm::Expected<RewriteOptions>
+readRewriteOptions(const llvm::opt::ArgList &Args);
+llvm::Expected<ExitCode>
+runRewrite(const llvm::opt::ArgList &Args,
+           llvm::Expected<std::unique_ptr<Rewrite>> Pass);
+/// Leaves \p To as it is if the option is not given.
+llvm::Error readTolerance(const llvm::opt::ArgList &Args, OptionId Id,
+                          double &To);
+/// Empty for no cache.
+std::string readCacheFolder(const llvm::opt::ArgList &Args);
+
+/// \p Arguments must outlive the result.
+llvm::Expected<llvm::opt::InputArgList>
+parseArguments(const Subcommand &Command,
+               llvm::ArrayRef<const char *> Arguments);
 
 } // namespace kerf
 

@@ -12,6 +12,7 @@ def AcceptedGroup : Section<"Only what is new">;
 def ShardsGroup : Section<"Shards">;
 def FixesGroup : Section<"Fixes">;
 def SweepGroup : Section<"Combinations">;
+def ProgramGroup : Section<"Building and running">;
 def TimingGroup : Section<"Timing">;
 def ResultsGroup : Section<"Results">;
 def GeneralGroup : Section<"General">;
@@ -29,7 +30,9 @@ multiclass Valued<string name, string value, OptionGroup group, string help,
 }
 
 // Takes "-x value", "-x=value" and "-xvalue".
-multiclass Short<string name, string value, OptionGroup group, string help> {
+multiclass Short<string name, string value, OptionGroup group, string help,
+                 list<HelpTextVariant> elsewhere = []> {
+  let HelpTextsForVariants = elsewhere in
   def NAME : JoinedOrSeparate<["-"], name>,
              Group<group>, MetaVarName<value>, HelpText<help>;
   def : Joined<["-"], name # "=">, Alias<!cast<Option>(NAME)>;
@@ -44,21 +47,20 @@ def ForTune : OptionVisibility;
 def ForMerge : OptionVisibility;
 def ForDb : OptionVisibility;
 def ForExplain : OptionVisibility;
+def ForProfile : OptionVisibility;
+def ForOptimize : OptionVisibility;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForDb] in {
+                  ForDb, ForOptimize] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
   "Read the output of a verbose make or ninja">;
-def Command : Option<["--"], "", KIND_REMAINING_ARGS>;
 
 defm ExtraArgument : Valued<"extra-arg", "ARG", DifficultGroup,
   "Add an argument to every command">;
 defm RemoveArgument : Valued<"remove-arg", "GLOB", DifficultGroup,
   "Take matching options out of every command">;
-defm CudaPath : Valued<"cuda-path", "DIR", DifficultGroup,
-  "Use this CUDA toolkit">;
 defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
   "Leave matching files and folders out">;
 defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
@@ -66,7 +68,14 @@ defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForDb, ForMerge] in {
+                  ForDb, ForOptimize, ForProfile] in {
+def Command : Option<["--"], "", KIND_REMAINING_ARGS>;
+defm CudaPath : Valued<"cuda-path", "DIR", DifficultGroup,
+  "Use this CUDA toolkit">;
+}
+
+let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
+                  ForDb, ForMerge, ForOptimize] in {
 defm ConfigFile : Valued<"config-file", "FILE", GeneralGroup,
   "Read this in place of any .kerf.yaml">;
 defm Root : Valued<"root", "DIR", GeneralGroup,
@@ -74,17 +83,18 @@ defm Root : Valued<"root", "DIR", GeneralGroup,
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForMerge] in
+                  ForMerge, ForOptimize] in
 def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
   "Name what was not read, but do not exit with 2">;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForTune, ForMerge] in
+                  ForTune, ForMerge, ForOptimize] in
 defm Parallel : Short<"j", "N", GeneralGroup,
   "Compile this many at once (one a core)">;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForTune, ForMerge, ForDb, ForExplain] in {
+                  ForTune, ForMerge, ForDb, ForExplain, ForProfile,
+                  ForOptimize] in {
 def Help : Switch<"help", GeneralGroup, "Print this help">;
 def : Flag<["-"], "h">, Alias<Help>;
 }
@@ -93,23 +103,23 @@ let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in
 defm Color : Valued<"color", "WHEN", GeneralGroup,
   "Colour the text: auto|always|never (auto)">;
 
-let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff] in
+let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff, ForOptimize] in
 defm Format : Valued<"format", "FORMAT", GeneralGroup,
-  "Print as text|json (text)",
-  [HelpTextVariant<[ForCheck, ForMerge],
-    "Print as text|json|sarif|gitlab|html (text)">]>;
+  "Print as text|json|html, or findings as sarif|gitlab (text)",
+  [HelpTextVariant<[ForPtx, ForPtxDiff], "Print as text|json (text)">]>;
 
-let Visibility = [ForDb] in
-defm Output : Short<"o", "DIR", GeneralGroup,
-  "Write compile_commands.json into this folder">;
+let Visibility = [ForDb, ForProfile] in
+defm Output : Short<"o", "PATH", GeneralGroup,
+  "Write compile_commands.json into this folder",
+  [HelpTextVariant<[ForProfile], "Write the profile here (kerf-profile.json)">]>;
 
-let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune] in
+let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune, ForOptimize] in
 defm Timeout : Valued<"timeout", "SECONDS", GeneralGroup,
   "Give up on a file after this long (300; 0: never)",
   [HelpTextVariant<[ForTune],
     "Give up on a run after this long (300; 0: never)">]>;
 
-let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in {
+let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize, ForOptimize] in {
 def UnsafeFixes : Switch<"unsafe-fixes", FixesGroup,
   "Also make the changes that need an assumption">;
 def Diff : Switch<"diff", FixesGroup,
@@ -143,8 +153,6 @@ defm Switch : Valued<"switch", "MACRO", FixesGroup,
     "Use a replaced scan only in a build with -DMACRO">]>;
 
 let Visibility = [ForCheck] in {
-defm Target : Valued<"target", "NAME", BuildGroup,
-  "Analyse only the files of this CMake target">;
 defm Shard : Valued<"shard", "I/N", ShardsGroup,
   "Parse the Ith of N parts of the build, from 1">;
 def PreCommit : Switch<"pre-commit", AcceptedGroup,
@@ -176,11 +184,19 @@ def Fix : Switch<"fix", FixesGroup,
   "Apply the fixes that are proved safe">;
 defm ExportFixes : Valued<"export-fixes", "FILE", FixesGroup,
   "Write the fixes as clang-tidy's YAML">;
+}
 
+let Visibility = [ForCheck, ForOptimize] in
+defm Target : Valued<"target", "NAME", BuildGroup,
+  "Analyse only the files of this CMake target">;
+
+let Visibility = [ForCheck, ForMerge, ForOptimize] in {
 defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
   "Keep what was parsed here (~/.cache/kerf)">;
 def NoCache : Switch<"no-cache", GeneralGroup,
   "Parse every file, and keep nothing">;
+defm Profile : Valued<"profile", "FILE", FindingsGroup,
+  "Rank by the kernels' times in this profile">;
 }
 
 let Visibility = [ForPtx, ForPtxDiff, ForSpecialize] in
@@ -198,12 +214,6 @@ defm FailOn : Valued<"fail-on", "METRIC[:N],...", KernelsGroup,
 let Visibility = [ForTune] in {
 defm Define : Valued<"define", "MACRO=V1,V2,...", SweepGroup,
   "Try these values; several multiply">;
-defm BuildCommand : Valued<"build", "COMMAND", SweepGroup,
-  "Builds one combination into {dir}">;
-defm RunCommand : Valued<"run", "COMMAND", SweepGroup,
-  "Runs one combination from {dir}">;
-defm BuildOnly : Valued<"build-only", "DIR", SweepGroup,
-  "Leave the builds here, with a runner that times them">;
 defm BuildTimeout : Valued<"build-timeout", "SECONDS", SweepGroup,
   "Give up on a build after this long (0: never)">;
 
@@ -216,18 +226,37 @@ defm Warmup : Valued<"warmup", "N", TimingGroup,
 defm Repeats : Valued<"repeats", "N", TimingGroup,
   "Runs of each that count (9)">;
 
-defm Ignore : Valued<"ignore", "REGEX", ResultsGroup,
-  "Do not compare the lines of output that match">;
-defm Tolerance : Valued<"tolerance", "SHARE", ResultsGroup,
-  "Numbers in the output may differ by this share">;
 defm AbsoluteTolerance : Valued<"absolute-tolerance", "X", ResultsGroup,
   "Numbers may differ by this much more">;
 defm Record : Valued<"record", "FILE", ResultsGroup,
   "Keep the samples as JSON, and go on from them">;
-def Restart : Switch<"restart", ResultsGroup,
-  "Discard what the record holds">;
 defm Plot : Valued<"plot", "FILE", ResultsGroup,
   "Draw the result as SVG">;
+}
+
+let Visibility = [ForTune, ForOptimize] in {
+defm BuildCommand : Valued<"build", "COMMAND", ProgramGroup,
+  "Builds one combination into {dir}",
+  [HelpTextVariant<[ForOptimize], "Builds the program (that of the CMake folder)">]>;
+defm RunCommand : Valued<"run", "COMMAND", ProgramGroup,
+  "Runs one combination from {dir}",
+  [HelpTextVariant<[ForOptimize], "Runs it, from the project's root">]>;
+defm BuildOnly : Valued<"build-only", "DIR", ProgramGroup,
+  "Leave the builds here, with a runner that times them">;
+
+defm Ignore : Valued<"ignore", "REGEX", ResultsGroup,
+  "Do not compare the lines of output that match">;
+defm Tolerance : Valued<"tolerance", "SHARE", ResultsGroup,
+  "Numbers in the results may differ by this share">;
+def Restart : Switch<"restart", ResultsGroup,
+  "Discard what an earlier run has measured">;
+}
+
+let Visibility = [ForOptimize] in {
+defm Results : Valued<"results", "DIR", ProgramGroup,
+  "Take the winners from a folder that its runner has timed">;
+defm Budget : Valued<"budget", "SECONDS", ProgramGroup,
+  "Stop after this long, with the best so far (0: never)">;
 }
 
 // For kerf's developers: see docs/architecture.md.

@@ -7,7 +7,7 @@ using llvm::opt::ArgList;
 
 namespace kerf {
 
-static Expected<ExitCode> specializeKernel(const ArgList &Args) {
+Expected<std::unique_ptr<Rewrite>> readSpecialization(const ArgList &Args) {
   if (Args.getAllArgValues(OPT_Kernel).size() != 1 ||
       !Args.hasArg(OPT_On, OPT_Divisor))
     return createStringError("give one --kernel NAME, and --on VALUE=V1,V2,... "
@@ -21,11 +21,7 @@ static Expected<ExitCode> specializeKernel(const ArgList &Args) {
       return Failure;
   for (const std::string &Name : Args.getAllArgValues(OPT_Divisor))
     Asked.Knobs.push_back({specialize::Knob::Divisor, Name});
-  Expected<std::unique_ptr<Rewrite>> Pass =
-      specialize::createRewrite(std::move(Asked));
-  if (!Pass)
-    return Pass.takeError();
-  return runRewrite(Args, **Pass);
+  return specialize::createRewrite(std::move(Asked));
 }
 
 constexpr Subcommand SpecializeCommand = {
@@ -40,6 +36,8 @@ constexpr Subcommand SpecializeCommand = {
     "other value behaves as before.",
     "0 if it is done, 1 if it was refused, 2 if kerf could not do the\nwhole "
     "job. Only 0 changes a file.",
-    specializeKernel};
+    [](const ArgList &Args) {
+      return runRewrite(Args, readSpecialization(Args));
+    }};
 
 } // namespace kerf

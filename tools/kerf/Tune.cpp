@@ -3,22 +3,11 @@
 #include "tools/kerf/Commands.h"
 #include "tools/kerf/Options.h"
 #include "llvm/Support/JSON.h"
-#include <cmath>
 
 using namespace llvm;
 using llvm::opt::ArgList;
 
 namespace kerf {
-
-static Error readTolerance(const ArgList &Args, OptionId Id, double &To) {
-  const opt::Arg *Given = Args.getLastArg(Id);
-  if (!Given ||
-      (to_float(Given->getValue(), To) && std::isfinite(To) && To >= 0))
-    return Error::success();
-  return createStringError(Given->getSpelling().rtrim('=') +
-                           " needs a number such as 1e-6, not '" +
-                           Given->getValue() + "'");
-}
 
 static Expected<tune::Sweep> readSweep(const ArgList &Args) {
   if (Args.hasArg(OPT_INPUT))

@@ -23,6 +23,33 @@ static std::string messageFor(const DeadClear &Clear) {
                  How);
 }
 
+/// Whether a loop of the host gives the device no other work than \p Clear, or
+/// than a call of the function that has no other.
+static bool isRepeatedAlone(const Workspace &W, const Node &Clear,
+                            unsigned Depth = 0) {
+  constexpr unsigned Deepest = 4;
+  const Node *Around = &Clear;
+  while (Around->parent() && (!Around->is(Op::Loop) ||
+                              Around->detail<LoopKind>() == LoopKind::Range))
+    Around = Around->parent();
+  const bool IsAlone = none_of(Around->subtree(), [&](const Node &N) {
+    return &N != &Clear &&
+           (N.is(Op::Launch) || N.is(Op::Fill) || N.is(Op::Copy) ||
+            (N.is(Op::Call) &&
+             any_of(W.Flow.calleesOf(N), [](const Function *Callee) {
+               return any_of(Callee->Nodes, [](const Node &Own) {
+                 return Own.is(Op::Launch);
+               });
+             })));
+  });
+  return IsAlone && (Around->is(Op::Loop) ||
+                     (Depth != Deepest &&
+                      any_of(W.Flow.callersOf(W.P.functionOf(Clear)),
+                             [&](const Node *Call) {
+                               return isRepeatedAlone(W, *Call, Depth + 1);
+                             })));
+}
+
 static void run(const Workspace &W, Reporter &Out) {
   for (const DeadClear &Clear : findDeadClears(W)) {
     const Node &At = *Clear.At;
@@ -39,6 +66,8 @@ static void run(const Workspace &W, Reporter &Out) {
       for (const Function *Root : Clear.Traced)
         if (W.Device.isKernel(Root->Symbol))
           Out.runsIn({Root});
+    } else if (!Clear.Loop && isRepeatedAlone(W, At)) {
+      Out.isTimedRepeat();
     }
     if (Clear.Loop)
       Out.alsoSilencedAt(Clear.Loop->Text.start());

@@ -3,6 +3,7 @@
 
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Refactor/Assumptions.h"
+#include "lib/Refactor/KernelSites.h"
 #include "passes/checks/Check.h"
 #include "passes/checks/specializable-value/VaryingValues.h"
 
@@ -38,15 +39,7 @@ static std::string kernelNameOf(const Workspace &W, Kernel K) {
         });
     return CanBeTemplate ? Body.Qualifier + Body.Name : "";
   }
-  const Node *Label =
-      Launches.size() == 1 ? labelOf(*Launches.front()) : nullptr;
-  if (!Label || !Label->isSpelled() ||
-      Label->detail<LabelForm>() != LabelForm::Literal)
-    return {};
-  const StringRef Text = W.Source.of(Label->Text);
-  return Text.count('"') == 2 && Text.starts_with('"') && !Text.contains('\\')
-             ? Text.trim('"').str()
-             : "";
+  return Launches.size() == 1 ? literalLabelOf(W, *Launches.front()) : "";
 }
 
 /// Empty where the program shows that `kerf specialize` would refuse. With no
@@ -103,20 +96,25 @@ static void advise(const Workspace &W, const VaryingValue &Found,
                            ? "the source shows none of its values"
                            : "the values seen are " + join(Values, ", "));
 
-  StringRef Purpose = "to give each a version of the kernel";
+  Out.varies({nameOf(Found), specializeCommandFor(W, Found, std::string()),
+              static_cast<unsigned>(MostVersions)});
+
+  constexpr StringRef ByHand =
+      "make it a template parameter, and choose the instance on the host";
   const bool Divides = Found.Uses.front().first <= Cost::Modulus;
   // One value of a divisor that varies is only its default.
-  if (Values.size() <= (Divides ? 1 : 0) || Values.size() > MostVersions) {
-    Purpose = Divides ? "to divide by it without a division"
-                      : "with its common values in place of these, to give "
-                        "each a version of the kernel";
-    Values.resize(Divides ? 0 : std::min(Values.size(), MostVersions));
-    if (Values.empty() && !Divides)
-      Values = {"1", "2"};
-  }
-  Out.suggest(
-      specializeCommandFor(W, Found, Values), Purpose,
-      "make it a template parameter, and choose the instance on the host");
+  if (Values.size() > (Divides ? 1 : 0) && Values.size() <= MostVersions)
+    Out.suggest(specializeCommandFor(W, Found, Values),
+                "to give each a version of the kernel", ByHand);
+  else if (Divides)
+    Out.suggest(specializeCommandFor(W, Found, {}),
+                "to divide by it without a division", ByHand);
+  else
+    Out.advise(specializeCommandFor(W, Found, std::string()).empty()
+                   ? ByHand
+                   : "'kerf specialize' can give its common values a "
+                     "version each, and with "
+                     "--profile kerf shows those of a run");
 }
 
 static void run(const Workspace &W, ArrayRef<VaryingValue> All, Reporter &Out) {

@@ -1,0 +1,46 @@
+// Builds the original and each trial in the private copy, with the user's
+// command.
+
+#ifndef KERF_PASSES_OPTIMIZE_BUILDER_H
+#define KERF_PASSES_OPTIMIZE_BUILDER_H
+
+#include "lib/Edit/Draft.h"
+#include "lib/Measure/Trials/Budget.h"
+#include "lib/Measure/Trials/PrivateCopy.h"
+
+namespace kerf::optimize {
+
+/// The folder with CMakeCache.txt that \p Folder is or lies in; else empty.
+std::string cmakeFolderAround(StringRef Folder);
+
+/// The shell command that configures the copy of such a folder again.
+std::string configureCommandFor(StringRef CMakeFolder);
+
+/// A build that the budget cuts short adds no trial to the plan.
+class Builder {
+public:
+  Builder(trials::Plan &What, StringRef Folder, trials::PrivateCopy &Copy,
+          trials::Budget &Time, bool &IsInterrupted)
+      : What(What), Folder(Folder), Copy(Copy), Time(Time),
+        IsInterrupted(IsInterrupted) {}
+
+  /// \p Configure may be empty. Fails if the project does not build.
+  Error buildOriginal(StringRef Configure);
+  /// What that printed, as if it had run in the project itself.
+  std::string logPath() const { return Folder + "/build.log"; }
+
+  /// \p Readers are the sources that read the changed \p Files.
+  Error buildTrial(trials::Trial Next, const Draft &Files,
+                   ArrayRef<std::string> Readers, StringRef IncludeFolder);
+
+private:
+  trials::Plan &What;
+  std::string Folder;
+  trials::PrivateCopy &Copy;
+  trials::Budget &Time;
+  bool &IsInterrupted;
+};
+
+} // namespace kerf::optimize
+
+#endif // KERF_PASSES_OPTIMIZE_BUILDER_H

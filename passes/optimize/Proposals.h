@@ -1,0 +1,43 @@
+// All that kerf can do for the hot kernels of a program.
+
+#ifndef KERF_PASSES_OPTIMIZE_PROPOSALS_H
+#define KERF_PASSES_OPTIMIZE_PROPOSALS_H
+
+#include "lib/Edit/Draft.h"
+#include "lib/Jobs/Analysis.h"
+#include "lib/Measure/Trials/Plan.h"
+#include "passes/optimize/Versions.h"
+
+namespace kerf::optimize {
+
+/// A change, and how to make it. Places are those in the untouched source.
+struct Proposal {
+  trials::Change What;
+  /// Of the finding, or of the kernel that gets versions.
+  FileRange Where;
+  /// For a fix.
+  std::string Check;
+  /// For a layout or a specialisation: the arguments of kerf's own command.
+  std::vector<std::string> Command;
+  /// For versions.
+  std::string Kernel;
+  std::vector<Case> Cases;
+};
+
+struct Profiles {
+  /// That of the runs in the private copy, and the user's. Each may be null.
+  const Profile *Own = nullptr;
+  const Profile *Given = nullptr;
+};
+
+/// The hottest first. Without a profile, every kernel counts as hot.
+std::vector<Proposal> propose(const Analysis &Known, Profiles Times,
+                              const Draft &Files, const Project &Tree,
+                              bool Unsafe);
+
+/// See Change::Size.
+uint64_t sizeOf(ArrayRef<Edit> Edits, const Draft &Files);
+
+} // namespace kerf::optimize
+
+#endif // KERF_PASSES_OPTIMIZE_PROPOSALS_H
