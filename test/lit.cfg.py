@@ -40,6 +40,14 @@ config.available_features.add(platform.machine())
 for program in "nvcc", "chromium", "pre-commit":
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
+if shutil.which("nvidia-smi"):
+    config.available_features.add("gpu")
+nvcc = shutil.which("nvcc", path=config.environment["PATH"])
+toolkit = Path(nvcc).resolve().parents[1] if nvcc else Path("/usr/local/cuda")
+for folder in toolkit / "include", toolkit / "extras" / "CUPTI" / "include":
+    if (folder / "cupti.h").exists():
+        config.available_features.add("cupti")
+        config.environment["CUPTI_CXXFLAGS"] = f"-isystem {folder} -isystem {toolkit / 'include'}"
 if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
     config.available_features.add("fuzzer")
 

@@ -136,6 +136,8 @@ Error runInChildren(unsigned Count, const ChildLimits &Limits,
 
   std::list<Child> Running;
   for (unsigned Next = 0; Next < Count || !Running.empty();) {
+    if (Clock::now() >= Limits.Deadline)
+      return createStringError("the time is up");
     while (Next < Count && Running.size() < Limits.Parallel)
       if (Error Failure = start(Task, Next++, Running))
         return Failure;

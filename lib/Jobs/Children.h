@@ -13,6 +13,9 @@ struct ChildLimits {
   unsigned Parallel = 1;
   /// For each task; zero is no limit.
   std::chrono::seconds Time{0};
+  /// For all tasks. Reaching it is an error.
+  std::chrono::steady_clock::time_point Deadline =
+      std::chrono::steady_clock::time_point::max();
 };
 
 struct ChildResult {

@@ -28,7 +28,9 @@ ExpectedText::Pattern ExpectedText::learn(ArrayRef<StringRef> Versions) {
     if (Others.size() != Learnt.Parts.size())
       return {Learnt.Text, true};
     for (auto [Own, Other] : zip(Learnt.Parts, Others)) {
-      if (Own.Number && Other.Number) {
+      // Nothing rounds a count, or the number of a process.
+      if (Own.Number && Other.Number &&
+          (Own.Text.contains('.') || Other.Text.contains('.'))) {
         Own.Spread =
             std::max(Own.Spread, std::abs(*Own.Number - *Other.Number));
         Own.IsFree |= Own.Spread > RoundingShare * std::abs(*Own.Number);
@@ -153,9 +155,19 @@ std::optional<std::string> ExpectedText::difference(const Lines &Actual) const {
         return contrast(Each.Text, std::nullopt);
     return std::nullopt;
   }
-  for (const auto [Wanted, Line] : zip(Patterns, Actual))
-    if (!fits(Wanted, Line))
-      return contrast(Wanted.Text, Line);
+  // A program may sort its lines by the times in them.
+  constexpr size_t Farthest = 32;
+  Lines Left = Actual;
+  const size_t Common = std::min(Patterns.size(), Left.size());
+  for (const size_t Index : seq(Common)) {
+    const Pattern &Wanted = Patterns[Index];
+    size_t At = Index;
+    while (!fits(Wanted, Left[At]))
+      if (!Wanted.Varies || ++At == std::min(Common, Index + Farthest) ||
+          !Patterns[At].Varies)
+        return contrast(Wanted.Text, Left[Index]);
+    std::swap(Left[Index], Left[At]);
+  }
   if (Patterns.size() > Actual.size())
     return contrast(Patterns[Actual.size()].Text, std::nullopt);
   if (Patterns.size() < Actual.size())

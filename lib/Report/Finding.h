@@ -10,6 +10,15 @@ namespace kerf {
 
 enum class Level { Warning, Advice };
 
+/// What timing a finding's fix could show.
+enum class Prospect : uint8_t {
+  Open,
+  /// The compiled code stays the same.
+  Nothing,
+  /// A loop repeats just what the fix removes, as one does that times it.
+  DroppedRepeats,
+};
+
 struct Note {
   FileRange Where;
   std::string Message;
@@ -58,8 +67,7 @@ struct Finding {
   /// the definition of the macro that it stands in.
   std::vector<FileRange> AlsoSilencedAt;
 
-  /// A loop repeats nothing else, as one does that times it.
-  bool IsTimedRepeat = false;
+  Prospect Gain = Prospect::Open;
   /// What all work units must agree on, if the check needs Rule::AllUses.
   std::string Claim;
 
@@ -84,7 +92,8 @@ struct Finding {
   /// \p Other is the same fault, reached through another file or instantiation.
   void alsoArises(const Finding &Other) {
     Severity = std::min(Severity, Other.Severity);
-    IsTimedRepeat |= Other.IsTimedRepeat;
+    if (Gain == Prospect::Nothing || Other.Gain == Prospect::DroppedRepeats)
+      Gain = Other.Gain;
     for (const FileRange &Place : Other.AlsoSilencedAt)
       if (!is_contained(AlsoSilencedAt, Place))
         AlsoSilencedAt.push_back(Place);

@@ -46,9 +46,9 @@ void Reporter::suggest(std::vector<std::string> Command, const Twine &Purpose,
     Findings.back().Command = std::move(Command);
 }
 
-void Reporter::isTimedRepeat() {
+void Reporter::expect(Prospect Gain) {
   if (!IsDropped)
-    Findings.back().IsTimedRepeat = true;
+    Findings.back().Gain = Gain;
 }
 
 void Reporter::varies(VaryingInput Value) {

@@ -48,7 +48,7 @@ public:
   void suggest(std::vector<std::string> Command, const Twine &Purpose,
                const Twine &Advice);
 
-  void isTimedRepeat();
+  void expect(Prospect Gain);
   void varies(VaryingInput Value);
 
   StringRef check() const { return Check; }

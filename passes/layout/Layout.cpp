@@ -136,6 +136,12 @@ static Expected<std::vector<Candidate>> resolve(const Request &Wanted,
   };
   if (!Matches.empty() && all_of(Matches, IsSame))
     return Matches;
+  if (!Matches.empty() &&
+      all_equal(map_range(Matches, std::mem_fn(&Candidate::Where))))
+    return createStringError(
+        quoted(Wanted.Name) +
+        " has elements of several types, in the instances of its template, "
+        "and kerf converts the arrays of one type");
 
   NameHints Hints(W, Tree);
   for (const Candidate &Next : Matches.empty() ? All : Matches)

@@ -1,7 +1,6 @@
 #include "passes/optimize/Builder.h"
 #include "lib/Build/FileKinds.h"
 #include "lib/Build/Files.h"
-#include "lib/Build/FindCuda.h"
 #include "lib/Build/Shell.h"
 #include "lib/Measure/Trials/Bench.h"
 #include "llvm/Support/Process.h"
@@ -10,24 +9,17 @@ namespace kerf::optimize {
 
 using namespace trials;
 
-std::string cmakeFolderAround(StringRef Folder) {
-  while (!Folder.empty() && !sys::fs::exists(Folder + "/CMakeCache.txt"))
-    Folder = sys::path::parent_path(Folder);
-  return Folder.empty() ? "" : realPath(Folder);
-}
-
-std::string configureCommandFor(StringRef CMakeFolder) {
-  // What CMake has fetched is in the copy.
-  return "cmake -Wno-dev --no-warn-unused-cli "
-         "-DFETCHCONTENT_FULLY_DISCONNECTED=ON " +
-         quoteForShell(CMakeFolder);
-}
-
 static bool isProduct(StringRef Path) {
   return sys::fs::can_execute(Path) && !Path.contains("/CMakeFiles/");
 }
 
-Error Builder::buildOriginal(StringRef Configure) {
+Error Builder::buildOriginal(StringRef CMakeFolder) {
+  // What CMake has fetched is in the copy.
+  const std::string Configure = CMakeFolder.empty()
+                                    ? ""
+                                    : "cmake -Wno-dev --no-warn-unused-cli "
+                                      "-DFETCHCONTENT_FULLY_DISCONNECTED=ON " +
+                                          quoteForShell(CMakeFolder);
   const std::string &Root = What.Asked.Folders.front();
   if (Error Failure = Copy.copyProject())
     return Failure;
@@ -38,7 +30,7 @@ Error Builder::buildOriginal(StringRef Configure) {
       Copy.touch(Root + "/" + File);
   const std::string Log = Folder + "/builds/0.log";
   std::ignore = sys::fs::create_directories(Folder + "/builds");
-  for (const StringRef Script : {Configure, StringRef(What.Asked.Build)}) {
+  for (const std::string &Script : {Configure, What.Asked.Build}) {
     Expected<Ending> End =
         execute({Copy.command(Script), Log, Log}, Time.limit(), IsInterrupted);
     if (!End)
@@ -100,7 +92,7 @@ Error Builder::buildTrial(Trial Next, const Draft &Files,
     Command.Command.Variables.push_back(
         ("CPATH=" + IncludeFolder + (Inherited.empty() ? "" : ":") + Inherited)
             .str());
-  const double Patience = 20 * What.BuildSeconds + 120;
+  const double Patience = 10 * What.BuildSeconds + 60;
   Expected<Ending> End = execute(Command, Time.limit(Patience), IsInterrupted);
   if (!End)
     return End.takeError();
@@ -111,7 +103,8 @@ Error Builder::buildTrial(Trial Next, const Draft &Files,
     return Made.takeError();
   if (End->How != Ending::Succeeded)
     Next.Failure =
-        "it does not build: " +
+        (End->How == Ending::TimedOut ? "its build was stopped "
+                                      : "it does not build: ") +
         causeOf(*End, join(split(printedTo(Log), Copy.pathOf(Root + "/")), ""));
   else if (all_of(*Made, isCode))
     Next.Failure = "--build did not compile its edits";

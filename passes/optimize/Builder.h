@@ -10,12 +10,6 @@
 
 namespace kerf::optimize {
 
-/// The folder with CMakeCache.txt that \p Folder is or lies in; else empty.
-std::string cmakeFolderAround(StringRef Folder);
-
-/// The shell command that configures the copy of such a folder again.
-std::string configureCommandFor(StringRef CMakeFolder);
-
 /// A build that the budget cuts short adds no trial to the plan.
 class Builder {
 public:
@@ -24,8 +18,9 @@ public:
       : What(What), Folder(Folder), Copy(Copy), Time(Time),
         IsInterrupted(IsInterrupted) {}
 
-  /// \p Configure may be empty. Fails if the project does not build.
-  Error buildOriginal(StringRef Configure);
+  /// The copy of \p CMakeFolder, if that is not empty, is configured first.
+  /// Fails if the project does not build.
+  Error buildOriginal(StringRef CMakeFolder);
   /// What that printed, as if it had run in the project itself.
   std::string logPath() const { return Folder + "/build.log"; }
 

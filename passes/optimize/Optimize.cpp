@@ -42,9 +42,11 @@ private:
   Error addProposals();
   Error build(std::vector<Candidate> Candidates);
   Error buildRound();
+  Error leaveRunner();
   Error search(Bench &Runs,
                function_ref<std::vector<Candidate>(const Search &)> Choose);
   Error measure();
+  Error work();
 
   const Options &Asked;
   const CheckSuite &Checks;
@@ -90,9 +92,8 @@ Error Optimizer::buildOriginal() {
                  IsInterrupted);
   if (What.Trials.empty()) {
     say(Log, "building the original in a copy of the project");
-    const std::string CMakeFolder = cmakeFolderOf(Of.TheBuild);
     if (Error Failure = Builds->buildOriginal(
-            CMakeFolder.empty() ? "" : configureCommandFor(CMakeFolder)))
+            cmakeFolderOf(Of.TheBuild, What.Asked.Build, Of.Tree)))
       return Failure;
   }
   if (!NeedsLog || What.Trials.empty())
@@ -279,6 +280,16 @@ Error Optimizer::buildRound() {
     if (Error Failure = build(std::move(Next)))
       return Failure;
   }
+  return Error::success();
+}
+
+Error Optimizer::leaveRunner() {
+  const Plan &What = Place->What;
+  if (What.Trials.empty())
+    return Error::success();
+  Expected<Measurements> Made = gatherMeasurements(Place->Folder, What);
+  if (!Made)
+    return Made.takeError();
   const std::string Runner = Asked.BuildOnly + RunnerName.str();
   if (Error Failure =
           joinErrors(copyProgram(Asked.Runner, Runner),
@@ -339,30 +350,39 @@ Error Optimizer::measure() {
   return Runs.confirmBest(/*TakesPassengers=*/false);
 }
 
+Error Optimizer::work() {
+  if (Error Failure = analyseAll())
+    return Failure;
+  return Asked.BuildOnly.empty() ? measure() : buildRound();
+}
+
 Error Optimizer::run(raw_ostream &Out) {
   if (!Asked.ProfileFile.empty())
     if (Error Failure = readProfile(Asked.ProfileFile).moveInto(Given))
       return Failure;
   if (Error Failure = buildOriginal())
     return Failure;
-  if (!Place->What.Trials.empty()) {
-    if (Error Failure = analyseAll())
-      return Failure;
-    if (!Asked.BuildOnly.empty())
-      return buildRound();
-    if (Error Failure = measure())
-      return Failure;
-  }
+  if (!Place->What.Trials.empty())
+    if (Error Failure = work()) {
+      if (IsInterrupted || Time.allows(0))
+        return Failure;
+      consumeError(std::move(Failure));
+    }
   if (Time.isSpent())
     say(Log, "the budget ended before the search did");
+  if (!Asked.BuildOnly.empty())
+    return leaveRunner();
   Error Failure = conclude(Place->Folder, Of.Tree, Asked.Ending, Out, Log);
   IsUnfinished = Time.isSpent() || Failure;
   return Failure;
 }
 
-Error run(const Options &Asked, const CheckSuite &Checks, RewriteMaker Make,
+Error run(Options Asked, const CheckSuite &Checks, RewriteMaker Make,
           raw_ostream &Out, raw_ostream &Log) {
   Budget Time(Asked.Budget);
+  if (Asked.Budget != 0)
+    Asked.Rewrites.Limits.Deadline =
+        std::chrono::steady_clock::now() + std::chrono::seconds(Asked.Budget);
   if (Error Failure = LineFilter::create(Asked.Ignore).takeError())
     return Failure;
   Expected<LoadedProject> Of = LoadedProject::at(Asked.Rewrites.Build.Root);

@@ -31,7 +31,7 @@ struct Options {
 };
 
 /// An error means that no file of the project was changed.
-Error run(const Options &Asked, const CheckSuite &Checks, RewriteMaker Make,
+Error run(Options Asked, const CheckSuite &Checks, RewriteMaker Make,
           raw_ostream &Out, raw_ostream &Log);
 
 } // namespace kerf::optimize

@@ -42,7 +42,7 @@ Error Patcher::applyFixes(Step Fixes, Patch &Into) {
                    touch(Files.originOf(Found.Where), Old.Where);
           });
       return IsOld ? !ProposalOf(Found, Files)
-                   : Found.IsTimedRepeat ||
+                   : Found.Gain != Prospect::Open ||
                          !is_contained(
                              map_range(Fixes, std::mem_fn(&Proposal::Check)),
                              Found.Check);
@@ -84,6 +84,8 @@ Error Patcher::applyRewrite(Step One, Patch &Into) {
     return Refuse(toString(Pass.takeError()));
   Expected<RewriteOutcome> Tried =
       tryRewrite(Options, **Pass, Of, Into.Files, llvm::nulls());
+  if (!Tried && std::chrono::steady_clock::now() >= Options.Limits.Deadline)
+    return Tried.takeError();
   if (!Tried)
     return Refuse(toString(Tried.takeError()));
   if (Tried->IsIncomplete)

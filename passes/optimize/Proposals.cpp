@@ -107,7 +107,7 @@ void Proposer::addFix(const Finding &Found, bool Unsafe) {
   // The runtime launches kernels of its own.
   if (Remedy.NeedsRuntime)
     What.Kernels.clear();
-  if (Found.IsTimedRepeat)
+  if (Found.Gain == Prospect::DroppedRepeats)
     What.Obstacle = "a loop repeats just this, as a benchmark does";
   else if (!Remedy.isSafe() && !Unsafe)
     What.Obstacle = "it needs --unsafe-fixes, to assume that " +
@@ -247,7 +247,7 @@ void Proposer::addSpecializations(const KernelSite &Site,
 std::vector<Proposal> Proposer::run(bool Unsafe) && {
   std::map<const KernelSite *, std::vector<Finding>> Varying;
   for (const Finding &Found : Known.Selected.Findings)
-    if (Found.Remedy)
+    if (Found.Remedy && Found.Gain != Prospect::Nothing)
       addFix(Found, Unsafe);
     else if (const auto Sites = Hot.sitesOf(Found);
              Found.Varying && Sites.size() == 1)

@@ -6,8 +6,8 @@
 #include "lib/Build/Shell.h"
 #include "lib/Measure/Portable.h"
 #include "lib/Measure/Trials/Measurements.h"
+#include "lib/Measure/Trials/PrivateCopy.h"
 #include "lib/Report/Printable.h"
-#include "passes/optimize/Builder.h"
 #include "llvm/Support/Process.h"
 #include <fcntl.h>
 #include <sys/file.h>
@@ -24,18 +24,29 @@ bool needsBuildLog(const Options &Asked, const Project &Tree) {
          !Tree.contains(findDatabase(Tree.CurrentFolder).value_or(""));
 }
 
-std::string cmakeFolderOf(const Build &TheBuild) {
-  return TheBuild.Jobs.empty()
-             ? ""
-             : cmakeFolderAround(TheBuild.Jobs.front().Directory);
+std::string cmakeFolderOf(const Build &TheBuild, StringRef Command,
+                          const Project &Tree) {
+  const auto HasCache = [](StringRef Folder) {
+    return sys::fs::exists(Folder + "/CMakeCache.txt");
+  };
+  for (const CompileJob &Job : TheBuild.Jobs)
+    for (StringRef Folder = Job.Directory;
+         !Job.CMakeTarget.empty() && !Folder.empty();
+         Folder = sys::path::parent_path(Folder))
+      if (HasCache(Folder))
+        return realPath(Folder);
+  for (const std::string &Named : pathsNamedIn(Command, Tree.Root))
+    if (HasCache(Named))
+      return realPath(Named);
+  return {};
 }
 
 /// The command after "--" can serve, if it makes a program.
 static Expected<std::string>
 defaultBuild(const Options &Asked, const Project &Tree, const Build &TheBuild) {
   const BuildOptions &Given = Asked.Rewrites.Build;
-  if (const std::string Folder = cmakeFolderOf(TheBuild);
-      !Folder.empty() && !Given.Command)
+  if (const std::string Folder = cmakeFolderOf(TheBuild, "", Tree);
+      !Folder.empty())
     return formatv(
         "cmake --build {0} --parallel {1}{2}", quoteForShell(Folder),
         Asked.Rewrites.Limits.Parallel,
@@ -85,14 +96,15 @@ Expected<Request> makeRequest(const Options &Asked, const Project &Tree,
     if (Error Failure =
             defaultBuild(Asked, Tree, TheBuild).moveInto(Made.Build))
       return Failure;
-  if (const std::string Folder = cmakeFolderOf(TheBuild); !Folder.empty()) {
+  if (const std::string Folder = cmakeFolderOf(TheBuild, Made.Build, Tree);
+      !Folder.empty()) {
     const std::string Sources =
         realPath(readCMakeCache(Folder).lookup("CMAKE_HOME_DIRECTORY"));
-    if (!Tree.contains(Sources))
+    if (!isWithin(Sources, Tree.Root))
       return createStringError(
           Folder + " builds " + Sources +
           ", which is outside the project; name that with --root");
-    if (!Tree.contains(Folder))
+    if (!isWithin(Folder, Tree.Root))
       Made.Folders.push_back(Folder);
   }
   if (!json::isUTF8(Made.Build + Made.Run + join(Made.Folders, "") +

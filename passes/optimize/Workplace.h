@@ -11,8 +11,10 @@ namespace kerf::optimize {
 /// Whether the compile commands can only come from what --build prints.
 bool needsBuildLog(const Options &Asked, const Project &Tree);
 
-/// The CMake folder that the jobs are compiled in; empty if there is none.
-std::string cmakeFolderOf(const Build &TheBuild);
+/// The CMake folder that the jobs are compiled in, or else one that \p Command
+/// names; empty if there is none.
+std::string cmakeFolderOf(const Build &TheBuild, StringRef Command,
+                          const Project &Tree);
 
 /// \p TheBuild has no jobs if needsBuildLog holds.
 Expected<trials::Request> makeRequest(const Options &Asked, const Project &Tree,

@@ -1,1 +1,2 @@
-kerf_unit_test(TuneTests TuneTest.cpp LINKS kerfMeasure)
+kerf_unit_test(MeasureTests TuneTest.cpp ProfileTest.cpp ResultsTest.cpp SearchTest.cpp
+  ${PROJECT_SOURCE_DIR}/tools/profiler/ShapeTable.cpp LINKS kerfMeasure)

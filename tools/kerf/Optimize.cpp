@@ -61,7 +61,8 @@ static Error optimizeProgram(const ArgList &Args) {
           joinErrors(readTolerance(Args, OPT_Tolerance, Asked.Tolerance),
                      readNumber(Args, OPT_Budget, 0, 0).moveInto(Asked.Budget)))
     return Failure;
-  return optimize::run(Asked, checkSuite(), makeRewrite, outs(), errs());
+  return optimize::run(std::move(Asked), checkSuite(), makeRewrite, outs(),
+                       errs());
 }
 
 constexpr Subcommand OptimizeCommand = {

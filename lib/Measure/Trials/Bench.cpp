@@ -315,13 +315,15 @@ Error Bench::confirm(unsigned Trial) {
   say(Log, formatv("confirming trial {0} with whole runs", Trial));
   bool IsLast = false;
   for (unsigned Step = 0;; ++Step) {
+    if (!Made.resultOf(Trial)->Failure.empty())
+      return Error::success();
     if (std::optional<Confirmation> Held =
-            judgePairs(Trial, Made.Runs, IsLast)) {
+            judgePairs(*Made.resultOf(Trial), Made.Runs, IsLast)) {
       TrialResult Result = *Made.resultOf(Trial);
       Result.Confirmed = std::move(Held);
       return settle(std::move(Result));
     }
-    if (IsLast || !Made.resultOf(Trial)->Failure.empty())
+    if (IsLast)
       return Error::success();
     // Each goes first in every other pair.
     Expected<bool> HasRun = (Step + 1) / 2 % 2 == 0
@@ -329,7 +331,7 @@ Error Bench::confirm(unsigned Trial) {
                                 : sampleTrial(Trial, Purpose::Confirm);
     if (!HasRun)
       return HasRun.takeError();
-    IsLast = !*HasRun && Made.resultOf(Trial)->Failure.empty();
+    IsLast = !*HasRun;
   }
 }
 

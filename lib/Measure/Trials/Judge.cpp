@@ -144,12 +144,13 @@ static std::vector<Pair> pairsOf(unsigned Trial, ArrayRef<Run> All) {
   return Pairs;
 }
 
-std::optional<Confirmation> judgePairs(unsigned Trial, ArrayRef<Run> All,
-                                       bool IsLast) {
-  constexpr unsigned MostPairs = 12;
+std::optional<Confirmation> judgePairs(const TrialResult &Screened,
+                                       ArrayRef<Run> All, bool IsLast) {
+  // A gain in the kernels is only given up for a loss in the wall time, which
+  // is the noisier, after more pairs.
+  constexpr unsigned MostPairs = 12, MostForLoss = 20;
   constexpr double LeastKernelGain = 1.01, WorstAllowed = 0.98, Suspect = 0.95;
-  const std::vector<Pair> Pairs = pairsOf(Trial, All);
-  IsLast |= Pairs.size() >= MostPairs;
+  const std::vector<Pair> Pairs = pairsOf(Screened.Trial, All);
   if (Pairs.size() < (IsLast ? FewestPairs : UsualPairs))
     return std::nullopt;
   Confirmation Made{.Pairs = static_cast<unsigned>(Pairs.size()),
@@ -168,19 +169,24 @@ std::optional<Confirmation> judgePairs(unsigned Trial, ArrayRef<Run> All,
   const auto Loses = [](const Estimate &Ratio) {
     return Ratio.High < 1 && Ratio.Median < WorstAllowed;
   };
+  // By chance alone, the wall time would vouch for one patch in twenty.
+  const bool ByWall =
+      any_of(Screened.Outcomes, std::mem_fn(&Outcome::IsWallTime));
   const bool Gains = (Kernels.Low > 1 && Kernels.Median >= LeastKernelGain) ||
-                     (Wall.Low > 1 && Wall.Median >= LeastGain &&
+                     (ByWall && Wall.Low > 1 && Wall.Median >= LeastGain &&
                       Kernels.Median >= WorstAllowed);
+  IsLast |= Pairs.size() >= (Gains && Loses(Wall) ? MostForLoss : MostPairs);
   if (Gains && !Loses(Wall) && (IsLast || Wall.Median >= Suspect))
     return Made;
+  const double Best = std::max(Kernels.Median, ByWall ? Wall.Median : 1);
   const bool IsHopeless =
-      Kernels.High < LeastKernelGain && Wall.High < LeastGain;
+      Kernels.High < LeastKernelGain && (!ByWall || Wall.High < LeastGain);
   if (!IsLast && !IsHopeless)
     return std::nullopt;
   Made.Doubt =
       Loses(Wall)
           ? formatv("whole runs were slower, at {0:F2}x", Wall.Median).str()
-      : IsHopeless || std::max(Kernels.Median, Wall.Median) < LeastGain
+      : IsHopeless || Best < LeastGain
           ? "the gain did not show in whole runs"
           : "whole runs were too noisy to confirm the gain";
   return Made;

@@ -18,8 +18,8 @@ constexpr unsigned FewestPairs = 3;
 constexpr unsigned UsualPairs = 5;
 
 /// The same for whole runs in pairs. With \p IsLast there can be no more.
-std::optional<Confirmation> judgePairs(unsigned Trial, ArrayRef<Run> All,
-                                       bool IsLast);
+std::optional<Confirmation> judgePairs(const TrialResult &Screened,
+                                       ArrayRef<Run> All, bool IsLast);
 
 } // namespace kerf::trials
 

@@ -80,8 +80,10 @@ static CandidateRow rowOf(const Trial &Built, size_t Index,
   CandidateRow Row = rowOf(
       Some, What, namesOf(Own.Is)[static_cast<size_t>(Own.Is)], wordsFor(Own));
   Row.Ratio = Own.Times.Ratio;
-  if (Result->Confirmed && !Result->Confirmed->Doubt.empty())
+  if (Result->Confirmed && !Result->Confirmed->Doubt.empty()) {
+    Row.Outcome = "not-confirmed";
     Row.Detail += ", but " + Result->Confirmed->Doubt;
+  }
   return Row;
 }
 
@@ -98,9 +100,13 @@ static void addCandidates(Summary &Into, const Plan &What,
       (Number == Kept ? Into.Kept.emplace_back() : Rows[Some]) = Row;
     }
   const Candidate InPatch = Kept ? What.Trials[*Kept].changes() : Candidate();
-  for (auto &[Some, Row] : Rows)
+  for (auto &[Some, Row] : Rows) {
+    if (Row.Outcome == "faster")
+      Row.Detail += Kept ? ", but the patch gains more, or as much with less"
+                         : ", but no whole runs have confirmed that";
     if (!std::ranges::includes(InPatch, Some))
       Into.Lost.push_back(std::move(Row));
+  }
   for (const auto [Index, Each] : enumerate(What.Changes))
     if (const auto Number = static_cast<unsigned>(Index);
         !Tried.contains(Number) && Each.Variant == 0)

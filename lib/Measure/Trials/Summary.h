@@ -25,7 +25,7 @@ struct ChangeRow {
 
 struct CandidateRow {
   std::vector<ChangeRow> Changes;
-  /// A verdict, "failed" or "not-tried".
+  /// A verdict, "not-confirmed", "failed" or "not-tried".
   std::string Outcome;
   std::string Detail;
   std::optional<Estimate> Ratio;

@@ -67,7 +67,7 @@ static void run(const Workspace &W, Reporter &Out) {
         if (W.Device.isKernel(Root->Symbol))
           Out.runsIn({Root});
     } else if (!Clear.Loop && isRepeatedAlone(W, At)) {
-      Out.isTimedRepeat();
+      Out.expect(Prospect::DroppedRepeats);
     }
     if (Clear.Loop)
       Out.alsoSilencedAt(Clear.Loop->Text.start());

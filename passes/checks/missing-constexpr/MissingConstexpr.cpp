@@ -92,6 +92,7 @@ static void inspect(const Workspace &W, const Variable &V, Reporter &Out) {
   } else {
     Out.report(Level::Advice, V.NameText,
                quoted(V.Name) + " could be constexpr");
+    Out.expect(Prospect::Nothing);
   }
   if (!Shown->is(Op::Declare))
     Out.note(Shown->Text, "it reaches device code here");
