@@ -33,10 +33,7 @@ std::string whatIsLeft(const TrialFolder &Now) {
              std::bind_front(isWaiting, std::cref(Now))) ||
       (Best && !State.confirmed()))
     return "some trials are not yet timed; the runner goes on where it stopped";
-  const bool HasValues =
-      any_of(Now.Original.Kernels,
-             [](const KernelProfile &Each) { return !Each.Shapes.empty(); });
-  if ((HasValues && !Now.What.IsProfiled) || !State.next().empty())
+  if (Now.What.WaitsForProfile || !State.next().empty())
     return "there is more to try: repeat 'kerf optimize --build-only', and "
            "then the runner";
   return {};

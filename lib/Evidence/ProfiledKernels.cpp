@@ -14,6 +14,11 @@ std::vector<KernelName> namesOf(ArrayRef<KernelSite> Sites) {
   return {Names.begin(), Names.end()};
 }
 
+/// Kokkos puts the View of one of its own kernels in brackets.
+static bool isLibrarys(StringRef Family) {
+  return Family.ends_with(']') || Family.starts_with("Kokkos::");
+}
+
 ProfiledKernels::ProfiledKernels(ArrayRef<KernelSite> Sites,
                                  const Profile &Times)
     : Sites(Sites), Times(Times) {
@@ -23,8 +28,7 @@ ProfiledKernels::ProfiledKernels(ArrayRef<KernelSite> Sites,
     const std::string Family = Own.value_or(withoutSignature(Each.Name));
     Members[Family].push_back(&Each);
     HasMatch |= Own.has_value();
-    // Kokkos puts the View of one of its own kernels in brackets.
-    if (!Own && !Family.ends_with(']') && !Family.starts_with("Kokkos::"))
+    if (!Own && !isLibrarys(Family))
       Unclaimed.insert(Family);
   }
 }
@@ -79,6 +83,16 @@ double ProfiledKernels::shareOf(const Families &Some) const {
       for (const KernelProfile *Each : Own->second)
         Seconds += Each->Launches.Seconds;
   return Seconds == 0 ? 0 : Seconds / Times.kernelSeconds();
+}
+
+double ProfiledKernels::shareOfFills() const {
+  Families Fills;
+  for (const std::string &Family : make_first_range(Members))
+    if (isLibrarys(Family))
+      Fills.insert(Family);
+  // Kokkos fills the host's memory without a kernel, as a kind of copy.
+  const double Copies = Times.Device.empty() ? Times.Copies.Seconds : 0;
+  return shareOf(Fills) + (Copies == 0 ? 0 : Copies / Times.kernelSeconds());
 }
 
 std::vector<const KernelSite *>

@@ -40,6 +40,8 @@ public:
   /// Those in the profile.
   Families familiesOf(const KernelSite &Site) const;
   double shareOf(const Families &Some) const;
+  /// That of the libraries' fills and copies, against the kernel time.
+  double shareOfFills() const;
   /// The kernels whose code the finding is about, or its fix changes.
   std::vector<const KernelSite *> sitesOf(const Finding &Found) const;
   std::vector<SeenLaunches> launchesOf(const KernelSite &Site) const;

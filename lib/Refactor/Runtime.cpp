@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace kerf {
 
-static void addArgument(CompileJob &Job, const std::string &Argument) {
+void addArgument(CompileJob &Job, const std::string &Argument) {
   if (!Job.ClangArguments.empty())
     Job.ClangArguments.insert(std::prev(Job.ClangArguments.end()), Argument);
 }

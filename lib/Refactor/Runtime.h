@@ -8,6 +8,9 @@
 
 namespace kerf {
 
+/// For the parse alone.
+void addArgument(CompileJob &Job, const std::string &Argument);
+
 /// A program may use the runtime before its build knows of it.
 void offerRuntime(Build &TheBuild, const std::string &IncludeFolder);
 

@@ -15,6 +15,8 @@ enum class Prospect : uint8_t {
   Open,
   /// The compiled code stays the same.
   Nothing,
+  /// No more than the time that the libraries take to fill memory.
+  InFills,
   /// A loop repeats just what the fix removes, as one does that times it.
   DroppedRepeats,
 };

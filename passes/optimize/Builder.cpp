@@ -3,6 +3,7 @@
 #include "lib/Build/Files.h"
 #include "lib/Build/Shell.h"
 #include "lib/Measure/Trials/Bench.h"
+#include "lib/Refactor/Runtime.h"
 #include "llvm/Support/Process.h"
 
 namespace kerf::optimize {
@@ -47,6 +48,11 @@ Error Builder::buildOriginal(StringRef CMakeFolder) {
   Expected<std::vector<std::string>> Made = Copy.changedFiles();
   if (!Made)
     return Made.takeError();
+  for (const std::string &File : *Made)
+    if (isCode(File) && !sys::fs::exists(File))
+      if (Error Failure =
+              writeFile(generatedPath(File), printedTo(Copy.pathOf(File))))
+        return Failure;
   std::erase_if(*Made, isCode);
   if (Made->empty())
     return createStringError(
@@ -63,6 +69,21 @@ Error Builder::buildOriginal(StringRef CMakeFolder) {
     return Failure;
   What.Trials.emplace_back();
   return writePlan(What, Folder);
+}
+
+void Builder::offerGenerated(Build &TheBuild) const {
+  for (CompileJob &Job : TheBuild.Jobs) {
+    std::vector<std::string> Searched = {
+        sys::path::parent_path(Job.File).str()};
+    for (StringRef Word : Job.ClangArguments)
+      if (Word.consume_front("-I") || Word.consume_front("-isystem") ||
+          !Word.starts_with('-'))
+        Searched.push_back(absolutePath(Word, Job.Directory));
+    for (const std::string &Each : Searched)
+      if (const std::string Own = generatedPath(realPath(Each));
+          sys::fs::is_directory(Own))
+        addArgument(Job, "-idirafter" + Own);
+  }
 }
 
 Error Builder::buildTrial(Trial Next, const Draft &Files,

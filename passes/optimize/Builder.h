@@ -4,6 +4,7 @@
 #ifndef KERF_PASSES_OPTIMIZE_BUILDER_H
 #define KERF_PASSES_OPTIMIZE_BUILDER_H
 
+#include "lib/Build/Build.h"
 #include "lib/Edit/Draft.h"
 #include "lib/Measure/Trials/Budget.h"
 #include "lib/Measure/Trials/PrivateCopy.h"
@@ -24,11 +25,18 @@ public:
   /// What that printed, as if it had run in the project itself.
   std::string logPath() const { return Folder + "/build.log"; }
 
+  /// Lets the jobs find the headers that it generated, and the project lacks.
+  void offerGenerated(Build &TheBuild) const;
+
   /// \p Readers are the sources that read the changed \p Files.
   Error buildTrial(trials::Trial Next, const Draft &Files,
                    ArrayRef<std::string> Readers, StringRef IncludeFolder);
 
 private:
+  std::string generatedPath(StringRef File) const {
+    return (Folder + "/builds/generated" + File).str();
+  }
+
   trials::Plan &What;
   std::string Folder;
   trials::PrivateCopy &Copy;

@@ -62,7 +62,7 @@ private:
   Analysis Original;
   std::optional<Patcher> Patches;
   /// By their places in the plan.
-  std::map<unsigned, Proposal> Proposals;
+  std::map<unsigned, Proposal> Recipes;
 };
 
 } // namespace
@@ -130,6 +130,7 @@ Error Optimizer::analyse(const std::string &Named) {
 
 Error Optimizer::analyseAll() {
   say(Log, "reading the source");
+  Builds->offerGenerated(Of.TheBuild);
   if (Error Failure = analyse(""))
     return Failure;
   Report Coverage;
@@ -186,25 +187,28 @@ Error Optimizer::addProposals() {
       any_of(Original.Kernels, std::mem_fn(&KernelSite::IsOnGpu)))
     say(Log, "note: no kernel ran on a GPU, so only the host's code is tried; "
              "--build-only is for a GPU in another machine");
-  What.IsProfiled = Own || Given;
+  else if (Own && Own->Kernels.empty())
+    say(Log, "note: the profiler saw no kernel, so the wall time decides");
+  auto [Offered, WaitsForProfile] =
+      propose(Original, {Own ? &*Own : nullptr, Given ? &*Given : nullptr},
+              Of.Files, Of.Tree, Asked.Rewrites.Unsafe);
+  What.WaitsForProfile = WaitsForProfile;
   // What an earlier round proposed keeps its place, and what became of it.
   const size_t Earlier = What.Changes.size();
-  for (Proposal &Each :
-       propose(Original, {Own ? &*Own : nullptr, Given ? &*Given : nullptr},
-               Of.Files, Of.Tree, Asked.Rewrites.Unsafe)) {
+  for (Proposal &Each : Offered) {
     unsigned Index = 0;
     while (Index != What.Changes.size() &&
-           (Proposals.contains(Index) ||
+           (Recipes.contains(Index) ||
             What.Changes[Index].Place != Each.What.Place ||
             What.Changes[Index].Description != Each.What.Description))
       ++Index;
     if (Index == What.Changes.size())
       What.Changes.push_back(Each.What);
     What.Changes[Index].Share = Each.What.Share;
-    Proposals[Index] = std::move(Each);
+    Recipes[Index] = std::move(Each);
   }
   for (const unsigned Index : seq<unsigned>(Earlier))
-    if (!Proposals.contains(Index))
+    if (!Recipes.contains(Index))
       What.Changes[Index].Obstacle = "the profile speaks against it";
   return writePlan(What, Place->Folder);
 }
@@ -217,7 +221,7 @@ Error Optimizer::build(std::vector<Candidate> Candidates) {
   const Candidate All = Next.changes();
   std::vector<const Proposal *> Wanted;
   for (const unsigned Index : All)
-    if (const auto Own = Proposals.find(Index); Own != Proposals.end())
+    if (const auto Own = Recipes.find(Index); Own != Recipes.end())
       Wanted.push_back(&Own->second);
   Expected<Patch> Made =
       Wanted.size() == All.size()
@@ -226,7 +230,7 @@ Error Optimizer::build(std::vector<Candidate> Candidates) {
   if (!Made)
     return Made.takeError();
   bool HasObstacle = false;
-  for (const auto &[Index, Own] : Proposals) {
+  for (const auto &[Index, Own] : Recipes) {
     if (const auto Size = Made->Sizes.find(&Own); Size != Made->Sizes.end())
       What.Changes[Index].Size = Size->second;
     // One that was built before only fails in this company.

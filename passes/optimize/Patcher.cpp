@@ -42,7 +42,8 @@ Error Patcher::applyFixes(Step Fixes, Patch &Into) {
                    touch(Files.originOf(Found.Where), Old.Where);
           });
       return IsOld ? !ProposalOf(Found, Files)
-                   : Found.Gain != Prospect::Open ||
+                   : Found.Gain == Prospect::Nothing ||
+                         Found.Gain == Prospect::DroppedRepeats ||
                          !is_contained(
                              map_range(Fixes, std::mem_fn(&Proposal::Check)),
                              Found.Check);

@@ -30,12 +30,13 @@ public:
         HasOwn(Times.Own), Hot(Known.Kernels, Heat),
         Timed(Known.Kernels, Times.Own ? *Times.Own : None) {}
 
-  std::vector<Proposal> run(bool Unsafe) &&;
+  Proposals run(bool Unsafe) &&;
 
 private:
   /// Nothing if they are cold.
   std::optional<Proposal> start(Kind Is, const FileRange &Where,
                                 ArrayRef<const KernelSite *> Sites) const;
+  bool isWorth(const std::optional<Proposal> &Made, double LeastShare);
   bool isByWallTime() const { return HasProfile && Heat.Kernels.empty(); }
   void addFix(const Finding &Found, bool Unsafe);
   void addLayout(const Words &Target, const FileRange &Where,
@@ -54,6 +55,7 @@ private:
   bool HasOwn;
   ProfiledKernels Hot, Timed;
   std::vector<Proposal> All;
+  bool WaitsForProfile = false;
 };
 
 } // namespace
@@ -83,7 +85,10 @@ Proposer::start(Kind Is, const FileRange &Where,
                                            : Site->Called.Labels);
     AreNamed &= HasOwn || !Site->HasOpenLabel;
   }
-  Made.What.Share = Hot.shareOf(Ranked);
+  Made.What.Share =
+      HasProfile
+          ? Hot.shareOf(Ranked)
+          : 1.0 * Sites.size() / std::max<size_t>(Known.Kernels.size() - 1, 1);
   if (!Sites.empty() && HasProfile &&
       (Made.What.Share < HotShare || Made.What.Kernels.empty()))
     return std::nullopt;
@@ -92,11 +97,21 @@ Proposer::start(Kind Is, const FileRange &Where,
   return Made;
 }
 
+/// A rewrite parses the whole build twice, so its kernels must be hotter.
+bool Proposer::isWorth(const std::optional<Proposal> &Made, double LeastShare) {
+  const bool IsHot = Made && (Made->What.IsOnHost || isByWallTime() ||
+                              Made->What.Share >= LeastShare);
+  WaitsForProfile |= !IsHot && !HasProfile;
+  return IsHot;
+}
+
 void Proposer::addFix(const Finding &Found, bool Unsafe) {
   const Fix &Remedy = *Found.Remedy;
   const auto Sites = Hot.sitesOf(Found);
   std::optional<Proposal> Made = start(Kind::Fix, Found.Where, Sites);
-  if (!Made)
+  // Nsight's summary of kernels has no fills.
+  if (!Made || (Found.Gain == Prospect::InFills && HasOwn && !isByWallTime() &&
+                Timed.shareOfFills() < HotShare))
     return;
   trials::Change &What = Made->What;
   Made->Check = Found.Check;
@@ -118,14 +133,12 @@ void Proposer::addFix(const Finding &Found, bool Unsafe) {
 void Proposer::addLayout(const Words &Target, const FileRange &Where,
                          ArrayRef<const KernelSite *> Sites,
                          ArrayRef<StringRef> Lanes) {
-  // A layout changes the whole program, so it takes a build of its own.
   constexpr double LeastShare = 0.05;
   const std::string Subject = join(ArrayRef(Target).take_front(2), " ");
   std::optional<Proposal> Made = start(Kind::Layout, Where, Sites);
-  if (!Made ||
-      (HasProfile && !isByWallTime() && Made->What.Share < LeastShare) ||
-      any_of(All,
-             [&](const Proposal &Old) { return Old.What.Subject == Subject; }))
+  if (!isWorth(Made, LeastShare) || any_of(All, [&](const Proposal &Old) {
+        return Old.What.Subject == Subject;
+      }))
     return;
   trials::Change &What = Made->What;
   What.Subject = Subject;
@@ -169,6 +182,7 @@ void Proposer::addVersions(const KernelSite &Site, ArrayRef<Finding> Varying) {
   std::optional<Proposal> Made = start(Kind::Versions, Site.Where, &Site);
   if (!Made)
     return;
+  WaitsForProfile |= Seen.empty() && Site.Body;
   const auto IsCostly = [&](const KernelInput &Input) {
     return any_of(Varying, [&](const Finding &Found) {
       return Found.Varying->Name == Input.Name;
@@ -206,6 +220,7 @@ void Proposer::addVersions(const KernelSite &Site, ArrayRef<Finding> Varying) {
 void Proposer::addSpecializations(const KernelSite &Site,
                                   MutableArrayRef<Finding> Varying) {
   constexpr size_t MostVersions = 16;
+  constexpr double LeastShare = 0.1;
   std::map<std::string, Words> Knobs;
   size_t Versions = 1;
   std::string Kernel;
@@ -226,7 +241,7 @@ void Proposer::addSpecializations(const KernelSite &Site,
   for (const auto &[Option, Values] : Knobs) {
     std::optional<Proposal> Made =
         start(Kind::Specialization, Site.Where, &Site);
-    if (!Made)
+    if (!isWorth(Made, LeastShare))
       return;
     trials::Change &What = Made->What;
     Made->Command = {"specialize", "--kernel", Kernel};
@@ -244,7 +259,7 @@ void Proposer::addSpecializations(const KernelSite &Site,
   }
 }
 
-std::vector<Proposal> Proposer::run(bool Unsafe) && {
+Proposals Proposer::run(bool Unsafe) && {
   std::map<const KernelSite *, std::vector<Finding>> Varying;
   for (const Finding &Found : Known.Selected.Findings)
     if (Found.Remedy && Found.Gain != Prospect::Nothing)
@@ -270,12 +285,11 @@ std::vector<Proposal> Proposer::run(bool Unsafe) && {
   std::ranges::stable_sort(All, std::greater(), [](const Proposal &Each) {
     return Each.What.Share;
   });
-  return std::move(All);
+  return {std::move(All), WaitsForProfile && !HasOwn};
 }
 
-std::vector<Proposal> propose(const Analysis &Known, Profiles Times,
-                              const Draft &Files, const Project &Tree,
-                              bool Unsafe) {
+Proposals propose(const Analysis &Known, Profiles Times, const Draft &Files,
+                  const Project &Tree, bool Unsafe) {
   return Proposer(Known, Times, Files, Tree).run(Unsafe);
 }
 

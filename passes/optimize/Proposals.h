@@ -30,10 +30,15 @@ struct Profiles {
   const Profile *Given = nullptr;
 };
 
-/// The hottest first. Without a profile, every kernel counts as hot.
-std::vector<Proposal> propose(const Analysis &Known, Profiles Times,
-                              const Draft &Files, const Project &Tree,
-                              bool Unsafe);
+struct Proposals {
+  /// The hottest first. Without a profile, all kernels count as equal.
+  std::vector<Proposal> All;
+  /// A run of the original could add to them.
+  bool WaitsForProfile = false;
+};
+
+Proposals propose(const Analysis &Known, Profiles Times, const Draft &Files,
+                  const Project &Tree, bool Unsafe);
 
 /// See Change::Size.
 uint64_t sizeOf(ArrayRef<Edit> Edits, const Draft &Files);

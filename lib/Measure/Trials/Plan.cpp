@@ -93,7 +93,7 @@ static void describe(Plan &Of, auto Field) {
   Field("products", Of.Products);
   Field("kernels", Of.Kernels);
   Field("open_blocks", Of.OpenBlocks);
-  Field("is_profiled", Of.IsProfiled);
+  Field("waits_for_profile", Of.WaitsForProfile);
   Field("changes", Of.Changes);
   Field("trials", Of.Trials);
 }

@@ -94,8 +94,8 @@ struct Plan {
   std::vector<KernelName> Kernels;
   /// The kernels whose blocks may be larger in another run.
   Families OpenBlocks;
-  /// The changes were proposed with a profile at hand.
-  bool IsProfiled = false;
+  /// A run of the original could add to the changes.
+  bool WaitsForProfile = false;
   std::vector<Change> Changes;
   /// The first is the original.
   std::vector<Trial> Trials;

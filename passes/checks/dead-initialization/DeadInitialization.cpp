@@ -68,6 +68,8 @@ static void run(const Workspace &W, Reporter &Out) {
           Out.runsIn({Root});
     } else if (!Clear.Loop && isRepeatedAlone(W, At)) {
       Out.expect(Prospect::DroppedRepeats);
+    } else if (At.is(Op::Fill) || At.is(Op::Allocate)) {
+      Out.expect(Prospect::InFills);
     }
     if (Clear.Loop)
       Out.alsoSilencedAt(Clear.Loop->Text.start());
