@@ -41,8 +41,7 @@ private:
 } // namespace
 
 static void countStruct(const Workspace &W, const Node &N, KernelSite &Site) {
-  const Record *Element =
-      N.is(Op::Element) && N.numChildren() > 1 ? W.P.record(N.Type) : nullptr;
+  const Record *Element = N.is(Op::Element) ? W.P.record(N.Type) : nullptr;
   if (Element && Element->IsPlain && Element->Fields.size() > 1 &&
       !W.P.isPinned(N.Type) && Element->NameText &&
       W.P.file(Element->NameText.File).IsInProject)

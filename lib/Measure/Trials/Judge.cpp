@@ -48,8 +48,9 @@ static double ratioOf(double Before, double After) {
 }
 
 /// The original's last runs took turns with these.
-static std::optional<Outcome>
-judgeSamples(ArrayRef<double> Original, ArrayRef<double> Own, bool IsWallTime) {
+static std::optional<Outcome> judgeSamples(ArrayRef<double> Original,
+                                           ArrayRef<double> Own,
+                                           bool IsWallTime, bool IsOnCpu) {
   constexpr size_t Most = 9;
   constexpr double WidestSpread = 0.25;
   const size_t Fewest = IsWallTime ? 5 : 3;
@@ -66,10 +67,12 @@ judgeSamples(ArrayRef<double> Original, ArrayRef<double> Own, bool IsWallTime) {
         ratioOf(Before.High, After.Low)}},
       IsWallTime};
   const Estimate &Ratio = Made.Times.Ratio;
-  // One run can meet another user's work, so a slow one is not the last word
-  // on a machine that is shared.
+  // One run of a CPU can meet another user's work, and says little unless it is
+  // far slower. A GPU's is steady to within what the original's runs show.
+  const double Noise = std::max(IsOnCpu ? WidestSpread : 0,
+                                ratioOf(Before.High, Before.Low) - 1);
   const bool MayGain =
-      Ratio.High >= LeastGain || (IsWallTime && Own.size() < 2);
+      Ratio.High * (Own.size() < 3 ? 1 + Noise : 1) >= LeastGain;
   if (MayGain && Own.size() < Fewest)
     return std::nullopt;
   if (MayGain && Ratio.Median >= LeastGain &&
@@ -106,13 +109,17 @@ std::optional<Outcome> judge(const Candidate &Some, unsigned Trial,
     return Each.IsProlonged ? std::nullopt : std::optional(Each.Seconds);
   };
   if (!All.front().Kernels.empty()) {
-    const auto ByKernels = judgeSamples(SamplesOf(0, InKernels),
-                                        SamplesOf(Trial, InKernels), false);
+    const bool IsOnCpu =
+        all_of(make_second_range(All.front().Kernels),
+               [](const KernelTime &Each) { return Each.Registers == 0; });
+    const auto ByKernels = judgeSamples(
+        SamplesOf(0, InKernels), SamplesOf(Trial, InKernels), false, IsOnCpu);
     if (!ByKernels || ByKernels->Is != Verdict::NoGain ||
         !What.anyOf(Some, std::mem_fn(&Change::IsOnHost)))
       return ByKernels;
   }
-  return judgeSamples(SamplesOf(0, OnWall), SamplesOf(Trial, OnWall), true);
+  return judgeSamples(SamplesOf(0, OnWall), SamplesOf(Trial, OnWall), true,
+                      true);
 }
 
 using Pair = std::pair<const Run *, const Run *>;

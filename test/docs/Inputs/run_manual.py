@@ -20,7 +20,7 @@ SKIPPED = {
     r"cpack ": "tools/package.test makes and unpacks the package",
     r"cmake -S runtime": "runtime/install.test runs it",
     r"test/bench/\w+\.py": "bench/smoke.test runs it on a small input",
-    r"test/bench/\w+/|study\.cu": "it needs a GPU",
+    r"test/bench/\w+/|study\.cu|kerf[ -]profile -o": "it needs a GPU",
 }
 
 work = Path(sys.argv[1])
