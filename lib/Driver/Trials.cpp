@@ -58,6 +58,8 @@ Error timeTrials(StringRef Folder, const TrialsOptions &Options,
              {(Folder + ProfilerName).str(),
               Options.Toolkit.empty() ? What.Toolkit : Options.Toolkit},
              Time, Log);
+  // Where no kernel runs, any change to one has the same results.
+  Runs.NeedsKernels = What.HasGpuKernels;
   Expected<bool> HasRun = Runs.runOriginal();
   if (!HasRun)
     return HasRun.takeError();

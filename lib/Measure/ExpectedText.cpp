@@ -192,6 +192,14 @@ std::vector<std::string> ExpectedText::varyingLines() const {
   return All;
 }
 
+bool ExpectedText::hasRounding() const {
+  return any_of(Patterns, [](const Pattern &Each) {
+    return any_of(Each.Parts, [](const Part &Own) {
+      return !Own.IsFree && Own.Spread != 0;
+    });
+  });
+}
+
 size_t ExpectedText::countCompared() const {
   return count_if(Patterns, [](const Pattern &Each) {
     return Each.Varies ? any_of(Each.Parts,

@@ -36,6 +36,7 @@ public:
   std::vector<std::string> varyingLines() const;
   /// The lines that are compared whole, or have a number that is.
   size_t countCompared() const;
+  bool hasRounding() const;
 
 private:
   struct Part {

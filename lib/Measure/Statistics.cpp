@@ -34,6 +34,30 @@ bool differ(const Estimate &A, const Estimate &B, bool IsWallTime) {
          (!IsWallTime || Gap > LeastSeconds);
 }
 
+bool isSurelyShorter(ArrayRef<double> Before, ArrayRef<double> After) {
+  constexpr size_t EnoughApart = 5, EnoughWins = 10;
+  constexpr double EnoughDeviations = 3;
+  const auto [LeastBefore, MostBefore] = std::ranges::minmax(Before);
+  const auto [LeastAfter, MostAfter] = std::ranges::minmax(After);
+  // Few runs must lie further apart than either's own do.
+  const double Gap = LeastBefore - MostAfter;
+  if (Gap > (Before.size() >= EnoughApart
+                 ? 0
+                 : std::max(MostBefore - LeastBefore, MostAfter - LeastAfter)))
+    return true;
+  // A machine that drifts still shows it in each pair.
+  if (Before.size() >= EnoughWins &&
+      std::ranges::equal(Before, After, std::greater()))
+    return true;
+  // Mann and Whitney's test.
+  double Wins = 0;
+  for (const double Old : Before)
+    Wins += count_if(After, [&](double New) { return New < Old; });
+  const double Count = Before.size();
+  return Wins - Count * Count / 2 >=
+         EnoughDeviations * Count * std::sqrt((2 * Count + 1) / 12);
+}
+
 std::string formatSeconds(double Seconds) {
   const auto [Scale, Unit] = Seconds >= 1      ? std::pair(1.0, "s")
                              : Seconds >= 1e-3 ? std::pair(1e3, "ms")

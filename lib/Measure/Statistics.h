@@ -28,6 +28,11 @@ void describe(Estimate &Of, auto Field) {
   Field("high", Of.High);
 }
 
+/// Whether the times \p After are shorter than luck would make them once in
+/// some hundred tries, also for one who looks again after each pair. The two
+/// lists are of runs that took turns.
+bool isSurelyShorter(ArrayRef<double> Before, ArrayRef<double> After);
+
 /// "12.34 ms"
 std::string formatSeconds(double Seconds);
 

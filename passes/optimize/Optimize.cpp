@@ -161,6 +161,8 @@ Error Optimizer::analyseAll() {
 
   Plan &What = Place->What;
   What.Kernels = namesOf(Original.Kernels);
+  What.HasGpuKernels =
+      any_of(Original.Kernels, std::mem_fn(&KernelSite::IsOnGpu));
   for (const KernelSite &Site : Original.Kernels)
     if (Site.HasOpenBlockSize)
       What.OpenBlocks.insert(Site.Called.Name);
@@ -183,8 +185,7 @@ Error Optimizer::addProposals() {
       sys::fs::exists(Path))
     if (Error Failure = readProfile(Path).moveInto(Own))
       return Failure;
-  if (Own && Own->Kernels.empty() &&
-      any_of(Original.Kernels, std::mem_fn(&KernelSite::IsOnGpu)))
+  if (Own && Own->Kernels.empty() && What.HasGpuKernels)
     say(Log, "note: no kernel ran on a GPU, so only the host's code is tried; "
              "--build-only is for a GPU in another machine");
   else if (Own && Own->Kernels.empty())

@@ -122,6 +122,18 @@ std::optional<Confirmation> confirm(function_ref<double(unsigned)> Kernels,
   return std::nullopt;
 }
 
+TEST(Statistics, TakesNoRunOfLuckForAGain) {
+  // Each pair gains, but other work on the card could have done that.
+  EXPECT_FALSE(isSurelyShorter({38.5, 56, 44, 41, 53}, {37.5, 40, 38, 39, 38}));
+  EXPECT_TRUE(isSurelyShorter({41, 56, 44, 41, 53}, {37.5, 40, 38, 39, 38}));
+  EXPECT_FALSE(isSurelyShorter({41, 56, 44}, {37.5, 40, 38}));
+  EXPECT_TRUE(isSurelyShorter({41, 42, 43}, {20, 21, 22}));
+  // One disturbed run does not hide a gain for long.
+  EXPECT_TRUE(
+      isSurelyShorter({20, 20, 20, 20, 20, 20, 20, 20, 20, 20, 20, 20},
+                      {10, 10, 30, 10, 10, 10, 10, 10, 10, 10, 10, 10}));
+}
+
 TEST(Judge, NeedsAGainInTheKernelsAndNoLossOnTheWall) {
   const auto Always = [](double Ratio) {
     return [=](unsigned) { return Ratio; };

@@ -22,7 +22,7 @@ makeRewrite(ArrayRef<std::string> Command) {
 
 static Expected<ConclusionOptions> readEnding(const ArgList &Args) {
   using enum ConclusionOptions::Format;
-  const StringRef Name = Args.getLastArgValue(OPT_Format, "text");
+  const StringRef Name = Args.getLastArgValue(OPT_ReportFormat, "text");
   if (!is_contained({"text", "json", "html"}, Name))
     return createStringError("unknown format '" + Name +
                              "'; --format takes text, json or html");

@@ -103,10 +103,16 @@ let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in
 defm Color : Valued<"color", "WHEN", GeneralGroup,
   "Colour the text: auto|always|never (auto)">;
 
-let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff, ForOptimize] in
+let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff] in
 defm Format : Valued<"format", "FORMAT", GeneralGroup,
-  "Print as text|json|html, or findings as sarif|gitlab (text)",
-  [HelpTextVariant<[ForPtx, ForPtxDiff], "Print as text|json (text)">]>;
+  "Print as text|json (text)",
+  [HelpTextVariant<[ForCheck, ForMerge],
+    "Print as text|json|sarif|gitlab|html (text)">]>;
+
+// An option can have two help texts, and two of one name need other prefixes.
+let Visibility = [ForOptimize], Prefixes = ["--", "-"] in
+defm ReportFormat : Valued<"format", "FORMAT", GeneralGroup,
+  "Print the report as text|json|html (text)">;
 
 let Visibility = [ForDb, ForProfile] in
 defm Output : Short<"o", "PATH", GeneralGroup,

@@ -83,6 +83,47 @@ Expected<Task> Bench::prepare(unsigned Trial, Purpose For,
   return Command;
 }
 
+Bench::Stamps Bench::stampNamedFiles() const {
+  const std::string &Root = What.Asked.Folders.front();
+  Stamps All;
+  for (const std::string &Named :
+       pathsNamedIn(What.Asked.Run, Copy.pathOf(Root))) {
+    const std::string Real = realPath(Named);
+    if (sys::fs::file_status Status;
+        !isWithin(Real, Folder) &&
+        none_of(What.Asked.Folders, std::bind_front(isWithin, Real)) &&
+        !Named.starts_with("/dev/") && !Named.starts_with("/proc/") &&
+        !sys::fs::status(Real, Status) && sys::fs::is_regular_file(Status))
+      All[Real] = Status.getLastModificationTime();
+  }
+  return All;
+}
+
+/// Those outside the project count only if the command names them.
+Error Bench::collectFiles(StringRef Into, const Stamps &Before) const {
+  const auto PlaceFor = [&](StringRef Name) {
+    std::string To = (Into + FilesName + Name).str();
+    std::ignore = sys::fs::create_directories(sys::path::parent_path(To));
+    return To;
+  };
+  Expected<std::vector<std::string>> Written = Copy.changedFiles();
+  if (!Written)
+    return Written.takeError();
+  for (StringRef File : *Written) {
+    const std::string From = Copy.pathOf(File);
+    std::ignore = isWithin(File, What.Asked.Folders.front()) &&
+                  File.consume_front(What.Asked.Folders.front());
+    if (const std::error_code Code = sys::fs::rename(From, PlaceFor(File)))
+      return createFileError(From, Code);
+  }
+  for (const auto &[File, Time] : stampNamedFiles())
+    if (const auto Old = Before.find(File);
+        Old == Before.end() || Old->second != Time)
+      if (const std::error_code Code = sys::fs::copy_file(File, PlaceFor(File)))
+        return createFileError(File, Code);
+  return Error::success();
+}
+
 Expected<Observation> Bench::observe(StringRef Of, Purpose For,
                                      Profile &Times) const {
   Expected<Recording> Recorded = readRecording((Of + PartsName).str());
@@ -106,6 +147,7 @@ Bench::attempt(unsigned Trial, Purpose For, function_ref<void()> Before) {
     return Failure;
   if (Before)
     Before();
+  const Stamps Outside = stampNamedFiles();
   Expected<Task> Command = prepare(Trial, For, Into);
   if (!Command)
     return Command.takeError();
@@ -125,17 +167,8 @@ Bench::attempt(unsigned Trial, Purpose For, function_ref<void()> Before) {
                         : causeOf(*End, Errors.empty() ? Output : Errors))};
   }
 
-  Expected<std::vector<std::string>> Written = Copy.changedFiles();
-  if (!Written)
-    return Written.takeError();
-  for (StringRef File : *Written) {
-    const std::string From = Copy.pathOf(File);
-    std::ignore = File.consume_front(What.Asked.Folders.front());
-    const std::string To = (Into + FilesName + File).str();
-    std::ignore = sys::fs::create_directories(sys::path::parent_path(To));
-    if (const std::error_code Code = sys::fs::rename(From, To))
-      return createFileError(To, Code);
-  }
+  if (Error Failure = collectFiles(Into, Outside))
+    return Failure;
   Attempt Done{.Timed = {Trial, For, End->Seconds}};
   if (Error Failure = observe(Into, For, Done.Times).moveInto(Done.Seen))
     return Failure;
@@ -156,7 +189,7 @@ void Bench::learn() {
 }
 
 Expected<bool> Bench::sampleOriginal(Purpose For) {
-  constexpr size_t MostReferences = 5;
+  constexpr size_t MostReferences = 16;
   Expected<std::optional<Attempt>> Tried = attempt(0, For);
   if (!Tried)
     return Tried.takeError();
@@ -166,6 +199,9 @@ Expected<bool> Bench::sampleOriginal(Purpose For) {
   if (!Done.Failure.empty())
     return createStringError("the untouched program does not run: " +
                              Done.Failure);
+  if (NeedsKernels && Done.Timed.Kernels.empty())
+    return createStringError("the untouched program ran no kernel; start the "
+                             "runner on a machine with a GPU");
   // The second run finds the files and the card warm.
   if (Made.Runs.size() == 1) {
     Made.Device = Done.Times.Device;
@@ -174,11 +210,16 @@ Expected<bool> Bench::sampleOriginal(Purpose For) {
                                   toJson(Done.Times)))
       return Failure;
   }
-  Done.Timed.IsReference =
-      For == Purpose::Slowed || References.size() < MostReferences;
+  // One that is as expected teaches nothing.
+  Done.Timed.IsReference = References.size() < 2 || For == Purpose::Slowed ||
+                           (References.size() < MostReferences &&
+                            Wanted->difference(Done.Seen, false));
   if (Done.Timed.IsReference) {
     References.push_back(std::move(Done.Seen));
     learn();
+    if (Error Failure = References.size() > 1 ? Wanted->checkComparable()
+                                              : Error::success())
+      return Failure;
   } else {
     std::ignore = sys::fs::remove_directories(folderOf(Made.Runs.size()));
   }
@@ -186,6 +227,23 @@ Expected<bool> Bench::sampleOriginal(Purpose For) {
   if (Error Failure = save())
     return Failure;
   return true;
+}
+
+/// The run of the original, if any, that may yet show a difference to be its
+/// own.
+std::optional<Purpose> Bench::secondOpinion() const {
+  constexpr int MostCompared = 6;
+  const auto Count = [&](Purpose For) {
+    return count_if(Made.Runs, [&](const Run &Each) {
+      return Each.Trial == 0 && Each.For == For;
+    });
+  };
+  // Two runs can print the same time by chance, or round alike.
+  if (Count(Purpose::Slowed) == 0)
+    return Purpose::Slowed;
+  return Wanted->isInexact() && Count(Purpose::Compare) < MostCompared
+             ? std::optional(Purpose::Compare)
+             : std::nullopt;
 }
 
 Expected<bool> Bench::sampleTrial(unsigned Trial, Purpose For) {
@@ -204,18 +262,15 @@ Expected<bool> Bench::sampleTrial(unsigned Trial, Purpose For) {
     Done.Failure = objectionTo(Done.Timed, What, Made.Runs);
   if (Done.Failure.empty()) {
     Made.Runs.push_back(Done.Timed);
-    // Two runs of the original can print the same time by chance.
-    if (Wanted->difference(Done.Seen, IsRearranged) &&
-        !is_contained(map_range(Made.Runs, std::mem_fn(&Run::For)),
-                      Purpose::Slowed)) {
-      // The run does not count until it is judged, also if kerf is killed now.
-      Made.Runs.back().For = Purpose::Unjudged;
-      const size_t Number = Made.Runs.size() - 1;
-      if (Expected<bool> HasRun = sampleOriginal(Purpose::Slowed);
-          !HasRun || !*HasRun)
+    // The run does not count until it is judged, also if kerf is killed now.
+    const size_t Number = Made.Runs.size() - 1;
+    Made.Runs[Number].For = Purpose::Unjudged;
+    while (const std::optional<Purpose> More =
+               Wanted->difference(Done.Seen, IsRearranged) ? secondOpinion()
+                                                           : std::nullopt)
+      if (Expected<bool> HasRun = sampleOriginal(*More); !HasRun || !*HasRun)
         return HasRun;
-      Made.Runs[Number].For = For;
-    }
+    Made.Runs[Number].For = For;
     if (const auto Difference = Wanted->difference(Done.Seen, IsRearranged))
       Done.Failure = "its results differ: " + *Difference;
   }
@@ -271,8 +326,6 @@ Expected<bool> Bench::runOriginal() {
     if (Expected<bool> HasRun = sampleOriginal(Purpose::Compare);
         !HasRun || !*HasRun)
       return HasRun;
-  if (Error Failure = Wanted->checkComparable())
-    return Failure;
   if (Made.Runs.size() == 2)
     if (Error Failure = checkProductsRun())
       return Failure;

@@ -38,6 +38,8 @@ public:
   double secondsToFinish() const;
   double secondsToScreen() const { return 2 * slowestOriginal(); }
 
+  /// The original fails unless it runs a kernel.
+  bool NeedsKernels = false;
   bool IsInterrupted = false;
 
 private:
@@ -49,6 +51,11 @@ private:
     Profile Times;
   };
 
+  /// When each file outside the project that the command names was written.
+  using Stamps = std::map<std::string, sys::TimePoint<>>;
+
+  Stamps stampNamedFiles() const;
+  Error collectFiles(StringRef Into, const Stamps &Before) const;
   std::string folderOf(size_t RunNumber) const;
   double slowestOriginal() const;
   Expected<Task> prepare(unsigned Trial, Run::Purpose For,
@@ -62,6 +69,7 @@ private:
   Error resume();
   Error checkProductsRun();
   void learn();
+  std::optional<Run::Purpose> secondOpinion() const;
   /// Each yields whether the run was made, and a trial's results were right.
   Expected<bool> sampleOriginal(Run::Purpose For);
   Expected<bool> sampleTrial(unsigned Trial, Run::Purpose For);

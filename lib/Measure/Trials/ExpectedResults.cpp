@@ -190,6 +190,15 @@ ExpectedResults::difference(const Observation &Actual,
   return std::nullopt;
 }
 
+bool ExpectedResults::isInexact() const {
+  const auto Varies = [](const ExpectedData &Each) {
+    return Each.How != Match::Exact;
+  };
+  return any_of(Returned, Varies) || any_of(make_second_range(Files), Varies) ||
+         any_of(make_second_range(Texts),
+                std::mem_fn(&ExpectedText::hasRounding));
+}
+
 bool ExpectedResults::needsBytes() const {
   return Tolerance != 0 ||
          is_contained(map_range(Returned, std::mem_fn(&ExpectedData::How)),

@@ -38,6 +38,8 @@ public:
   /// Completes "its results differ: ".
   std::optional<std::string> difference(const Observation &Actual,
                                         bool IsRearranged) const;
+  /// Whether the original's numbers were seen to vary, its times aside.
+  bool isInexact() const;
   /// Whether digests of the returned data are not enough.
   bool needsBytes() const;
 

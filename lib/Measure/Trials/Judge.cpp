@@ -153,9 +153,7 @@ static std::vector<Pair> pairsOf(unsigned Trial, ArrayRef<Run> All) {
 
 std::optional<Confirmation> judgePairs(const TrialResult &Screened,
                                        ArrayRef<Run> All, bool IsLast) {
-  // A gain in the kernels is only given up for a loss in the wall time, which
-  // is the noisier, after more pairs.
-  constexpr unsigned MostPairs = 12, MostForLoss = 20;
+  constexpr unsigned MostPairs = 20;
   constexpr double LeastKernelGain = 1.01, WorstAllowed = 0.98, Suspect = 0.95;
   const std::vector<Pair> Pairs = pairsOf(Screened.Trial, All);
   if (Pairs.size() < (IsLast ? FewestPairs : UsualPairs))
@@ -176,18 +174,31 @@ std::optional<Confirmation> judgePairs(const TrialResult &Screened,
   const auto Loses = [](const Estimate &Ratio) {
     return Ratio.High < 1 && Ratio.Median < WorstAllowed;
   };
-  // By chance alone, the wall time would vouch for one patch in twenty.
+  // The wall time cannot vouch for a change to a kernel.
   const bool ByWall =
       any_of(Screened.Outcomes, std::mem_fn(&Outcome::IsWallTime));
-  const bool Gains = (Kernels.Low > 1 && Kernels.Median >= LeastKernelGain) ||
-                     (ByWall && Wall.Low > 1 && Wall.Median >= LeastGain &&
-                      Kernels.Median >= WorstAllowed);
-  IsLast |= Pairs.size() >= (Gains && Loses(Wall) ? MostForLoss : MostPairs);
-  if (Gains && !Loses(Wall) && (IsLast || Wall.Median >= Suspect))
+  const auto IsSure = [&](function_ref<double(const Run &)> Measure) {
+    std::vector<double> Before, After;
+    for (const auto &[Original, Patched] : Pairs) {
+      Before.push_back(Measure(*Original));
+      After.push_back(Measure(*Patched));
+    }
+    return isSurelyShorter(Before, After);
+  };
+  const bool Gains =
+      (Kernels.Median >= LeastKernelGain &&
+       IsSure([](const Run &Own) { return Own.kernelSeconds(); })) ||
+      (ByWall && Wall.Median >= LeastGain && Kernels.Median >= WorstAllowed &&
+       IsSure(std::mem_fn(&Run::Seconds)));
+  IsLast |= Pairs.size() >= MostPairs;
+  // The wall time is the noisier, so a doubt in it gets more pairs first.
+  if (Gains && !Loses(Wall) &&
+      (IsLast || Wall.Median >= Suspect || Pairs.size() >= MostPairs / 2))
     return Made;
   const double Best = std::max(Kernels.Median, ByWall ? Wall.Median : 1);
   const bool IsHopeless =
-      Kernels.High < LeastKernelGain && (!ByWall || Wall.High < LeastGain);
+      (Kernels.High < LeastKernelGain && (!ByWall || Wall.High < LeastGain)) ||
+      (Best < LeastKernelGain && Pairs.size() >= MostPairs / 2);
   if (!IsLast && !IsHopeless)
     return std::nullopt;
   Made.Doubt =

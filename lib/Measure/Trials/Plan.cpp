@@ -92,6 +92,7 @@ static void describe(Plan &Of, auto Field) {
   Field("build_seconds", Of.BuildSeconds);
   Field("products", Of.Products);
   Field("kernels", Of.Kernels);
+  Field("has_gpu_kernels", Of.HasGpuKernels);
   Field("open_blocks", Of.OpenBlocks);
   Field("waits_for_profile", Of.WaitsForProfile);
   Field("changes", Of.Changes);

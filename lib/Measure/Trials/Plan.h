@@ -92,6 +92,7 @@ struct Plan {
   /// The programs and libraries that the build makes.
   std::vector<std::string> Products;
   std::vector<KernelName> Kernels;
+  bool HasGpuKernels = false;
   /// The kernels whose blocks may be larger in another run.
   Families OpenBlocks;
   /// A run of the original could add to the changes.

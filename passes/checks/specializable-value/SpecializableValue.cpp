@@ -109,6 +109,12 @@ static void advise(const Workspace &W, const VaryingValue &Found,
   else if (Divides)
     Out.suggest(specializeCommandFor(W, Found, {}),
                 "to divide by it without a division", ByHand);
+  else if (!Values.empty())
+    Out.suggest(specializeCommandFor(W, Found,
+                                     ArrayRef(Values).take_front(MostVersions)),
+                "with its common values in place of these, to give each a "
+                "version of the kernel",
+                ByHand);
   else
     Out.advise(specializeCommandFor(W, Found, std::string()).empty()
                    ? ByHand

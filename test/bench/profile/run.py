@@ -28,7 +28,7 @@ def main():
                 plain = [program, str(length), "3000", *wait]
                 ratios = [seconds(profiled + plain) / seconds(plain) for _ in range(options.runs)]
                 waits = "after each" if wait else "at the end"
-                print(f"| {length} µs | {waits} | {statistics.median(ratios):.3f}× |")
+                print(f"| {length} µs | {waits} | {statistics.median(ratios):.3f}x |")
 
 
 if __name__ == "__main__":

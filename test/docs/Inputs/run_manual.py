@@ -17,6 +17,7 @@ from doc_blocks import blocks  # noqa: E402
 # The blocks that cannot run on this project, and what covers them.
 SKIPPED = {
     r"tools/dev |BUILD_TESTING=OFF": "this is how the tested kerf was built",
+    r"--build-only trials": "optimize/cluster.test runs it, with a stand-in for the GPU",
     r"cpack ": "tools/package.test makes and unpacks the package",
     r"cmake -S runtime": "runtime/install.test runs it",
     r"test/bench/\w+\.py": "bench/smoke.test runs it on a small input",

@@ -16,7 +16,7 @@ sbatch() {
     [[ $option != --array=1-* ]] || tasks=${option#*1-}
   done
   for task in $(seq "$tasks"); do
-    SLURM_ARRAY_TASK_ID=$task SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_COUNT=$tasks bash -c "${!#}" >&2 || return
+    SLURM_ARRAY_TASK_ID=$task bash -c "${!#}" >&2 || return
   done
   echo 1
 }

@@ -48,6 +48,8 @@ def main(source):
                [pointer, *hexed(3)], launches=5 if fault == "launches" else 10),
         kernel("_Z4rarePfi", 0.001, [pointer, *hexed(5)]),
     ]
+    if setting == "no-gpu":
+        kernels = []
     data = struct.pack("d", 1 + 1e-12 if fault == "data" else random.random() if setting == "random" else 1)
     stem = Path(os.environ["KERF_PROFILER_FOLDER"], "0")
     returned = []
