@@ -69,7 +69,7 @@ static DenseMap<StringRef, size_t> countsOf(const Lines &All) {
 
 static bool takeOne(DenseMap<StringRef, size_t> &Counts, StringRef Line) {
   size_t &Left = Counts[Line];
-  return Left != 0 && Left-- != 0;
+  return std::exchange(Left, Left == 0 ? 0 : Left - 1) != 0;
 }
 
 void ExpectedText::learnUnordered(ArrayRef<Lines> Runs) {
@@ -162,9 +162,9 @@ std::optional<std::string> ExpectedText::difference(const Lines &Actual) const {
   for (const size_t Index : seq(Common)) {
     const Pattern &Wanted = Patterns[Index];
     size_t At = Index;
-    while (!fits(Wanted, Left[At]))
-      if (!Wanted.Varies || ++At == std::min(Common, Index + Farthest) ||
-          !Patterns[At].Varies)
+    for (; !fits(Wanted, Left[At]); ++At)
+      if (!Wanted.Varies || At + 1 == std::min(Common, Index + Farthest) ||
+          !Patterns[At + 1].Varies)
         return contrast(Wanted.Text, Left[Index]);
     std::swap(Left[Index], Left[At]);
   }

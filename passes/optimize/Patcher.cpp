@@ -76,8 +76,8 @@ Error Patcher::applyFixes(Step Fixes, Patch &Into) {
 }
 
 Error Patcher::applyRewrite(Step One, Patch &Into) {
-  const auto Refuse = [&](std::string Why) {
-    Into.Refused[One.front()] = StringRef(Why).split('\n').first;
+  const auto Refuse = [&](StringRef Why) {
+    Into.Refused[One.front()] = Why.split('\n').first;
     return Error::success();
   };
   Expected<std::unique_ptr<Rewrite>> Pass = Make(One.front()->Command);
@@ -97,7 +97,7 @@ Error Patcher::applyRewrite(Step One, Patch &Into) {
   if (Change.Edits.empty())
     return Refuse("the source has it already");
   if (Tried->NeedsNewerStandard)
-    return Refuse(NeedsStandard.str());
+    return Refuse(NeedsStandard);
   const Scope Editable = Engine.scopeOf(Original);
   for (const Edit &Each : Change.Edits)
     if (Editable.excludes(Each.Range.File) ||

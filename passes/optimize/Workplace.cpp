@@ -187,7 +187,8 @@ Workplace::open(const Options &Asked, Request Wanted, raw_ostream &Log) {
   if (Error Failure = chooseFolder(Asked, Wanted).moveInto(Made->Folder))
     return Failure;
   const std::string &Folder = Made->Folder;
-  if ((Made->Lock = lockFolder(Folder)) < 0)
+  Made->Lock = lockFolder(Folder);
+  if (Made->Lock < 0)
     return createStringError("another 'kerf optimize' is at work in " + Folder);
   const bool IsUsers = !Asked.BuildOnly.empty();
   if (sys::fs::exists(Folder + PlanName)) {

@@ -63,10 +63,11 @@ static Error runTrials(StringRef Folder, Given Flags) {
   if (Flags.contains('i')) {
     const auto [Index, Count] = StringRef(Flags['i']).split('/');
     if (!to_integer(Index, Options.Task, 10) ||
-        !to_integer(Count, Options.Tasks, 10) ||
-        --Options.Task >= Options.Tasks)
+        !to_integer(Count, Options.Tasks, 10) || Options.Task == 0 ||
+        Options.Task > Options.Tasks)
       return createStringError("--part takes I/N with I from 1 to N, not '" +
                                Flags['i'] + "'");
+    --Options.Task;
   } else {
     const unsigned First = arrayNumber("MIN", 0),
                    Step = std::max(arrayNumber("STEP", 1), 1U);

@@ -47,8 +47,8 @@ static bool hasWord(StringRef Text, StringRef Word) {
 std::optional<std::string> matchKernel(StringRef Profiled,
                                        ArrayRef<KernelName> Known) {
   using enum KernelName::Form;
-  const std::string Plain = withoutSignature(Profiled);
-  const std::string Label = Profiled.str();
+  std::string Plain = withoutSignature(Profiled);
+  std::string Label = Profiled.str();
   const bool IsLambda = Profiled.contains("lambda") ||
                         Profiled.contains("$_") || Profiled.contains("__nv_");
   const KernelName *Best = nullptr;
