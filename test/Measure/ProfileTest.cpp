@@ -50,6 +50,8 @@ TEST(Nsight, ReadsEachFormOfTheSummary) {
        " --------  ---------------  ---------  --------  -----------\n"
        "     90.0        1,500,000      1,200   1,250.0  void k<1, 2>(int, "
        "float)\n",
+       "TOTAL TIME (MS);INSTANCES;NAME\r1,5;1\u00a0200;void k<1, 2>(int, "
+       "float)\r",
        "+----+\n| Total Time (us) | Instances | Name |\n+----+\n| 1500.0 | "
        "1200 | void k<1, 2>(int, float) |\n+----+",
        R"json([{"Total Time (ns)":1500000,"Instances":1200,"Name":"void k<1, 2>(int, float)"}])json"}) {
@@ -65,6 +67,15 @@ TEST(Nsight, ReadsEachFormOfTheSummary) {
         "Total Time (ns),Instances,Name\nlong,1,k",
         "Total Time (ns),Instances,Name\n5", "[{"})
     EXPECT_TRUE(errorToBool(parseNsightSummary(Bad).takeError())) << Bad;
+}
+
+TEST(Nsight, ReadsPastAnEmptyRow) {
+  Expected<Profile> Read = parseNsightSummary(
+      "Total Time (ns),Instances,Name\n5,1,a\n,,\n  \n7,1,b\n\n"
+      "Total Time (ns),Count,Operation\n9,1,[CUDA memset]\n");
+  ASSERT_TRUE(!!Read) << toString(Read.takeError());
+  ASSERT_EQ(Read->Kernels.size(), 2U);
+  EXPECT_EQ(Read->Kernels[1].Name, "b");
 }
 
 TEST(ShapeTable, GivesUpOnlyTheBytesThatVary) {

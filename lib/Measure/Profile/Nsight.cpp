@@ -48,15 +48,16 @@ std::optional<Columns> Columns::of(const Cells &Heads) {
   const auto Find = [&](StringRef Word) -> size_t {
     return find_if(Heads,
                    [&](StringRef Head) {
-                     return Head.starts_with(Word) ||
-                            Head.starts_with(("Kernel " + Word).str());
+                     Head.consume_front_insensitive("Kernel ");
+                     return Head.starts_with_insensitive(Word);
                    }) -
            Heads.begin();
   };
   Columns Found{Find("Total Time"), Find("Instances"), Find("Name")};
   if (std::max({Found.Time, Found.Count, Found.Name}) == Heads.size())
     return std::nullopt;
-  const StringRef Unit = StringRef(Heads[Found.Time]).split('(').second;
+  const std::string Lower = StringRef(Heads[Found.Time]).lower();
+  const StringRef Unit = StringRef(Lower).split('(').second;
   if (!Unit.empty() && !Unit.starts_with('n'))
     Found.Seconds = Unit.starts_with('s')    ? 1
                     : Unit.starts_with("ms") ? 1e-3
@@ -77,7 +78,7 @@ static std::optional<double> numberIn(StringRef Cell, bool IsWhole) {
   for (const auto [Index, C] : enumerate(Cell))
     if (HasFraction && Index == Last)
       Plain += '.';
-    else if (!StringRef(".,' ").contains(C))
+    else if (!StringRef(".,' \u00a0\u202f").contains(C))
       Plain += C;
   StringRef Rest = Plain;
   const std::optional<double> Number = takeNumber(Rest);
@@ -89,7 +90,7 @@ Error Columns::addRow(const Cells &Row, Profile &Into) const {
   const auto Taken =
       IsWide ? numberIn(Row[Time], Seconds == 1e-9) : std::nullopt;
   const auto Launches = IsWide ? numberIn(Row[Count], true) : std::nullopt;
-  if (!Taken || !Launches)
+  if (!Taken || !Launches || Row[Name].empty())
     return createStringError(
         "this row of the summary lacks its time, its instances or its name: " +
         StringRef(join(Row, " ")).take_front(100));
@@ -115,28 +116,39 @@ static Error addObjects(const json::Array &Rows, Profile &Into) {
   return Error::success();
 }
 
-/// \p Rest begins below the heads. The table ends at an empty line.
+/// \p Rest begins below the heads. The table ends at the first line after a gap
+/// that is no row of it, as the next table's title is.
 static Error addRows(ArrayRef<StringRef> Rest, const Columns &Found,
                      char Separator, Profile &Into) {
+  bool IsAfterGap = false;
   for (const StringRef Line : Rest) {
-    if (Line.trim(" \t,;").empty())
-      break;
-    if (!Line.trim(" -+|").empty())
-      if (Error Failure = Found.addRow(cellsOf(Line, Separator), Into))
+    if (Line.trim(" \t,;").empty()) {
+      IsAfterGap = true;
+    } else if (!Line.trim(" -+|`").empty()) {
+      Error Failure = Found.addRow(cellsOf(Line, Separator), Into);
+      if (Failure && !IsAfterGap)
         return Failure;
+      if (errorToBool(std::move(Failure)))
+        break;
+      IsAfterGap = false;
+    }
   }
-  return Error::success();
+  return Into.Kernels.empty()
+             ? createStringError("the summary has heads, but no kernel")
+             : Error::success();
 }
 
 static Error addTable(StringRef Text, Profile &Into) {
-  const Lines All = linesOf(Text);
+  Lines All;
+  for (const StringRef Line : linesOf(Text))
+    append_range(All, split(Line, '\r'));
   for (const auto [Index, Line] : enumerate(All)) {
     if (Line.starts_with("[{") || Line.rtrim() == "[") {
       Expected<json::Value> Rows =
           parseJson(Text.substr(Line.begin() - Text.begin()));
       return Rows ? addObjects(*Rows->getAsArray(), Into) : Rows.takeError();
     }
-    if (Line.contains("Instances"))
+    if (Line.contains_insensitive("Instances"))
       for (const char Separator : {',', ';', '\t', '|', ' '})
         if (const auto Found = Columns::of(cellsOf(Line, Separator)))
           return addRows(ArrayRef(All).drop_front(Index + 1), *Found, Separator,
@@ -152,7 +164,7 @@ Expected<Profile> parseNsightSummary(StringRef Text) {
   if (Summary.Kernels.empty())
     return createStringError(
         "this is neither a file of 'kerf profile', nor a summary of kernels in "
-        "UTF-8 from "
+        "UTF-8 with the columns Total Time, Instances and Name, from "
         "'nsys stats --report cuda_gpu_kern_sum --format csv'");
   return Summary;
 }
