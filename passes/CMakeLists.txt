@@ -1,4 +1,5 @@
-kerf_library(kerfChecks checks/*.cpp checks/*/*.cpp LINKS kerfRefactor)
+kerf_library(kerfLaunch launch/*.cpp LINKS kerfRefactor)
+kerf_library(kerfChecks checks/*.cpp checks/*/*.cpp LINKS kerfLaunch)
 kerf_library(kerfLayout layout/*.cpp CLANG_PCH LINKS kerfSurvey)
 kerf_library(kerfSpecialize specialize/*.cpp CLANG_PCH LINKS kerfMeasure kerfSurvey)
 kerf_library(kerfOptimize optimize/*.cpp CLANG_PCH LINKS kerfDriver)
@@ -17,4 +18,4 @@ endforeach()
 file(CONFIGURE OUTPUT Pages.inc CONTENT "@cases@" @ONLY)
 
 # Cached findings are only good for the code that made them.
-kerf_hash_sources(kerfChecks ChecksVersion.inc ../lib/* checks/*)
+kerf_hash_sources(kerfChecks ChecksVersion.inc ../lib/* checks/* launch/*)

@@ -53,6 +53,7 @@ if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
 
 config.substitutions += [
     ("%check_kerf", f"%python {shlex.quote(str(harness / 'check_kerf.py'))}"),
+    ("%check_tunings", f"%python {shlex.quote(str(harness / 'check_tunings.py'))}"),
     ("%check_layout", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} layout"),
     ("%check_specialize", f"%python {shlex.quote(str(harness / 'check_rewrite.py'))} specialize"),
     ("%doc_blocks", f"%python {shlex.quote(str(harness / 'doc_blocks.py'))}"),

@@ -113,6 +113,7 @@ static void dumpTraces(const Analyses &A, raw_ostream &OS) {
 ArrayRef<DumpPart> dumpParts() {
   static constexpr DumpPart Parts[] = {
       {"files", dumpFiles},
+      {TuningsPart, nullptr},
       {"model", [](const Analyses &A, raw_ostream &OS) { dumpModel(A.P, OS); }},
       {"values", dumpValues},
       {"kernels", dumpKernels},

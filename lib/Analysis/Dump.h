@@ -13,6 +13,9 @@ struct DumpPart {
   void (*Print)(const Analyses &, raw_ostream &);
 };
 
+/// It has no Print, since a pass makes what it shows.
+constexpr llvm::StringLiteral TuningsPart = "tunings";
+
 ArrayRef<DumpPart> dumpParts();
 
 } // namespace kerf

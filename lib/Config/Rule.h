@@ -49,6 +49,10 @@ struct CheckRequest {
   std::vector<std::string> Dump;
   /// There is a profile to lay over them.
   bool ListsKernels = false;
+  /// Timed runs will choose among ways to launch them.
+  bool Tunes = false;
+  /// Their compiled code will be looked at.
+  bool HasEvidence = false;
 };
 
 } // namespace kerf

@@ -233,6 +233,10 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
       Call.Whole.getType()->isIntegerType())
     return Primitive::of(Name == "min" ? Operator::Min : Operator::Max,
                          {Call.Arguments[1], Call.Arguments[2]});
+  if (const Math Kind = mathNamed(Name);
+      Kind != Math::None && Call.Arguments.size() > 1 &&
+      Call.Whole.getType()->isRealFloatingType())
+    return Primitive::of(Kind, ExprList(ArrayRef(Call.Arguments).drop_front()));
   return memoryCall(Call);
 }
 

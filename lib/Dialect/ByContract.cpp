@@ -94,11 +94,14 @@ static bool mayStoreCount(const Expr *Argument) {
 
 Primitive opaqueCodeOf(const LibraryCall &Call) {
   Primitive Made = Primitive::of(Call.Terms.Has);
-  Made.Ref = Call.Terms.Traits;
+  Made.Ref = Call.Terms.Traits | static_cast<uint64_t>(Call.Terms.Serves)
+                                     << PurposeShift;
   if (Call.Terms.Has == Effect::Print && any_of(Call.Arguments, mayStoreCount))
     return std::move(Made).with(Effect::Operands);
-  if (Call.Terms.Has == Effect::Operands && callsBack(Call))
+  if (Call.Terms.Has == Effect::Operands && callsBack(Call)) {
+    Made.Ref = Call.Terms.Traits;
     return std::move(Made).with(Effect::Any);
+  }
   if (const auto *Type = Call.Callee.getType()->getAs<FunctionProtoType>();
       Call.Terms.Has == Effect::Operands && Type &&
       outermostNamespace(Call.Callee) == "std" &&

@@ -56,7 +56,14 @@ static Contract onDevice(Contract Terms) {
   return Terms;
 }
 
-static Contract waits() { return effect(Effect::Wait, 0, Synchronises); }
+static Contract serving(Purpose Serves, Contract Terms) {
+  Terms.Serves = Serves;
+  return Terms;
+}
+
+static Contract waits(Purpose Serves = Purpose::Other) {
+  return serving(Serves, effect(Effect::Wait, 0, Synchronises));
+}
 
 static std::vector<ContractRow> cRows() {
   // The C++ libraries declare some of them again.
@@ -85,11 +92,15 @@ static std::vector<ContractRow> cRows() {
       {C, "", "read pread recv", borrows(UsesBytes, Second, Second, Third)},
       {C, "", "printf fprintf", effect(Effect::Print, 0, OneObject)},
       {C, "", "puts", effect(Effect::Print)},
+      {C, "", "scanf fscanf sscanf", borrows(OneObject)},
       {C, "",
-       "scanf fscanf sscanf sincos sincosf __sincosf sincospi sincospif modf "
-       "modff frexp frexpf prefetch",
-       borrows(OneObject)},
-      {C, "", "gettimeofday clock_gettime usleep sleep omp_get_*", borrows()},
+       "sincos sincosf __sincosf sincospi sincospif modf modff frexp frexpf "
+       "prefetch",
+       serving(Purpose::Local, borrows(OneObject))},
+      {C, "",
+       "gettimeofday clock_gettime clock clock64 time omp_get_wtime MPI_Wtime",
+       serving(Purpose::Clock, borrows())},
+      {C, "", "usleep sleep omp_get_*", borrows()},
       {C, "", "abort trap __trap __assert_fail __assertfail _Exit _exit",
        effect(Effect::Trap)},
       {C, "", "exit quick_exit", effect(Effect::Trap, RunsExitHandlers)},
@@ -152,9 +163,12 @@ static std::vector<ContractRow> standardRows() {
        "map multimap set multiset unordered_map unordered_set queue stack "
        "priority_queue forward_list variant",
        "emplace*", anything(Constructs)},
+      {Std, Containers, "data size", serving(Purpose::Bookkeeping, keeps())},
       {Std, Containers, "*", keeps()},
       {Std, "basic_ostream", "write", borrows(UsesBytes, First, 0, Second)},
       {Std, "basic_istream", "read", borrows(UsesBytes, First, First, Second)},
+      {Std, "steady_clock system_clock high_resolution_clock", "now",
+       serving(Purpose::Clock, keeps())},
       {Std,
        "basic_ostream steady_clock system_clock duration time_point "
        "mersenne_twister_engine linear_congruential_engine "
@@ -207,19 +221,25 @@ static std::vector<ContractRow> cudaRows() {
       {"::", "", "cudaMemset", queued(Fills)},
       {"::", "", "cudaMemsetAsync", queued(Fills, Fourth)},
       {"::", "", "cudaMemPrefetchAsync cudaMemAdvise", queued(Hint)},
-      {"::", "", "cudaDeviceSynchronize cudaEventSynchronize", queued(waits())},
-      {"::", "", "cudaStreamSynchronize", queued(waits(), First)},
+      {"::", "", "cudaDeviceSynchronize", queued(waits(Purpose::DeviceWait))},
+      {"::", "", "cudaEventSynchronize", queued(waits(Purpose::EventWait))},
+      {"::", "", "cudaStreamSynchronize",
+       queued(waits(Purpose::QueueWait), First)},
       {"::", "", "cudaStreamCreate*", effect(Effect::Operands, MakesStream)},
       {"::", "", "cudaFuncSetAttribute cudaFuncSetCacheConfig",
        effect(Effect::Unrelated)},
+      {"::", "", "cudaGetLastError cudaPeekAtLastError",
+       serving(Purpose::ErrorQuery, borrows())},
       {"::", "",
-       "cudaGetLastError cudaPeekAtLastError cudaGetErrorString "
-       "cudaGetErrorName cudaGetDevice cudaGetDeviceCount "
-       "cudaGetDeviceProperties* cudaDeviceGetAttribute cudaSetDevice "
-       "cudaMemGetInfo cudaEventCreate* cudaEventDestroy cudaEventRecord* "
+       "cudaGetErrorString cudaGetErrorName cudaGetDevice cudaGetDeviceCount "
+       "cudaGetDeviceProperties* cudaDeviceGetAttribute cudaEventRecord* "
+       "nvtxRange*",
+       serving(Purpose::Bookkeeping, borrows())},
+      {"::", "",
+       "cudaSetDevice cudaMemGetInfo cudaEventCreate* cudaEventDestroy "
        "cudaEventElapsedTime* cudaStreamDestroy cudaStreamWaitEvent "
-       "cudaOccupancy* cudaFuncGetAttributes nvtxRange*",
-       borrows()},
+       "cudaOccupancy* cudaFuncGetAttributes",
+       serving(Purpose::DeviceState, borrows())},
       // Graphs and callbacks run work that was set up at another time.
       {"::", "",
        "cudaGraphLaunch cudaStreamBeginCapture* cudaStreamEndCapture "
@@ -241,13 +261,24 @@ static std::vector<ContractRow> cudaRows() {
        effect(Effect::Replay, Keeps | UsesGraph | RebindsLaunches)},
 
       {"::", "", "__syncthreads", word(Op::Barrier, waits())},
-      {"::", "", "__syncwarp __threadfence*", waits()},
+      {"::", "", "__syncwarp", waits(Purpose::Collective)},
+      {"::", "", "__threadfence*", waits(Purpose::MemoryFence)},
+      {"::", "",
+       "__shfl* __ballot* __any __any_sync __all __all_sync __uni_sync "
+       "__activemask __match_* __reduce_*",
+       serving(Purpose::Collective, keeps())},
+      {"nvcuda", "", "load_matrix_sync store_matrix_sync mma_sync",
+       serving(Purpose::Collective, keeps())},
+      {"::", "", "__funnelshift_*", serving(Purpose::Local, keeps())},
+      {"cooperative_groups", "", "this_thread_block",
+       serving(Purpose::Local, keeps())},
       {"::", "", "__syncthreads_*", borrows(Synchronises)},
       {"::", "",
        "atomicAdd* atomicSub* atomicExch* atomicMin* atomicMax* atomicInc* "
        "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor*",
        word(Op::Atomic, keeps(Atomic))},
-      {"::", "", "__ldg __ldcg __ldca __ldcs curand_*", borrows(OneObject)},
+      {"::", "", "__ldg __ldcg __ldca __ldcs curand_*",
+       serving(Purpose::Local, borrows(OneObject))},
       {"cooperative_groups", "", "sync", keeps(Synchronises)},
       {"cooperative_groups",
        "thread_block grid_group thread_group coalesced_group "
@@ -260,7 +291,7 @@ static std::vector<ContractRow> cudaRows() {
        "thread_block_tile __single_warp_thread_block_tile "
        "thread_block_tile_base",
        "*", keeps()},
-      {"::", "dim3", "*", borrows()},
+      {"::", "dim3", "*", serving(Purpose::Local, borrows())},
 
       {"cub", "DeviceScan", "InclusiveSum ExclusiveSum",
        effect(Effect::Scan, Keeps)},
@@ -279,8 +310,10 @@ static std::vector<ContractRow> cudaRows() {
 static std::vector<ContractRow> kokkosRows() {
   return {
       {"Kokkos desul", "", "atomic_*", word(Op::Atomic, keeps(Atomic))},
-      {"Kokkos", "", "fence", waits()},
-      {"Kokkos", "Serial OpenMP Threads Cuda HIP SYCL HPX", "fence", waits()},
+      {"Kokkos", "", "fence", waits(Purpose::DeviceWait)},
+      {"Kokkos", "Serial OpenMP Threads Cuda HIP SYCL HPX", "fence",
+       waits(Purpose::QueueWait)},
+      {"Kokkos", "Timer", "*", serving(Purpose::Clock, keeps())},
       {"Kokkos", "HostThreadTeamMember CudaTeamMember ThreadsExecTeamMember",
        "team_barrier", word(Op::Barrier, waits())},
       {"Kokkos", "",
@@ -295,7 +328,7 @@ static std::vector<ContractRow> kokkosRows() {
        "TeamVectorRange ThreadVectorRange pushRegion popRegion memory_fence",
        keeps()},
       {"Kokkos",
-       "View Array pair Timer Serial OpenMP Threads Cuda HostSpace CudaSpace "
+       "View Array pair Serial OpenMP Threads Cuda HostSpace CudaSpace "
        "RangePolicy TeamPolicy TeamPolicyInternal MDRangePolicy "
        "ViewAllocateWithoutInitializing ViewCtorProp AUTO_t ALL_t Sum Prod Min "
        "Max HostThreadTeamMember CudaTeamMember ThreadsExecTeamMember",
@@ -305,7 +338,7 @@ static std::vector<ContractRow> kokkosRows() {
 
 static std::vector<ContractRow> alpakaRows() {
   return {
-      {"alpaka", "", "wait", waits()},
+      {"alpaka", "", "wait", waits(Purpose::QueueWait)},
       {"alpaka", "", "syncBlockThreads", word(Op::Barrier, waits())},
       {"alpaka", "", "atomic*", keeps(Atomic)},
       {"alpaka", "", "enqueue", effect(Effect::Replay, Keeps | Throws)},
@@ -333,8 +366,10 @@ const StringRef MathematicalHeaders =
     "Kokkos_Complex.hpp";
 
 const StringRef SelfContainedHeaders =
-    "stdio.h stdlib.h string.h time.h ctype.h limits algorithm "
-    "__clang_cuda_intrinsics.h __clang_cuda_runtime_wrapper.h "
+    "stdio.h stdlib.h time.h __clang_cuda_intrinsics.h "
+    "__clang_cuda_runtime_wrapper.h";
+const StringRef ThreadLocalHeaders =
+    "string.h ctype.h limits algorithm "
     "device_functions.h device_functions.hpp sm_20_intrinsics.h "
     "sm_20_intrinsics.hpp sm_61_intrinsics.h sm_61_intrinsics.hpp "
     "vector_types.h vector_functions.h vector_functions.hpp cuda_fp16.h "

@@ -22,8 +22,10 @@ struct ContractRow {
 std::vector<ContractRow> contractRows();
 
 /// The headers whose functions touch nothing but their arguments, unless they
-/// have a row. The first kind only compute.
-extern const StringRef MathematicalHeaders, SelfContainedHeaders;
+/// have a row. The first kind only compute, and the first two serve
+/// Purpose::Local.
+extern const StringRef MathematicalHeaders, ThreadLocalHeaders,
+    SelfContainedHeaders;
 
 } // namespace kerf
 

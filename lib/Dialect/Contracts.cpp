@@ -100,9 +100,15 @@ Contract contractOf(const FunctionDecl &F) {
   }
   if (F.isNoReturn())
     return {.Has = Effect::Trap, .Traits = Throws | RunsExitHandlers};
-  if (F.getBuiltinID() || isMathematics(F) ||
-      isDeclaredIn(F, SelfContainedHeaders))
-    return {.Has = Effect::Operands, .Traits = Keeps};
+  // The target's own builtins read a thread's place, or meet other threads.
+  const bool IsLocal =
+      F.getBuiltinID()
+          ? !F.getASTContext().BuiltinInfo.isTSBuiltin(F.getBuiltinID())
+          : isMathematics(F) || isDeclaredIn(F, ThreadLocalHeaders);
+  if (IsLocal || F.getBuiltinID() || isDeclaredIn(F, SelfContainedHeaders))
+    return {.Has = Effect::Operands,
+            .Traits = Keeps,
+            .Serves = IsLocal ? Purpose::Local : Purpose::Other};
   return {};
 }
 

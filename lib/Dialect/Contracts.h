@@ -65,6 +65,7 @@ struct Contract {
   bool IsQueued = false;
   /// The host cannot reach the memory that it allocates.
   bool OnDevice = false;
+  Purpose Serves = Purpose::Other;
   /// The function of kerf's runtime that stands for it, if that has another
   /// name, and the header if that is not aosoa.hpp.
   StringRef Replacement;

@@ -161,9 +161,53 @@ static bool makesVector(const LibraryCall &Call) {
                 [](const Expr *E) { return E->getType()->isArithmeticType(); });
 }
 
+/// The local device_vector of which \p E calls \p Method. Any other might be
+/// copied with the object around it, which no node shows.
+static const Expr *vectorUnder(const Expr &E, StringRef Method) {
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(makerOf(&E));
+  const auto *Use = Call && nameOf(Call->getMethodDecl()) == Method
+                        ? dyn_cast<DeclRefExpr>(withoutAdjustments(
+                              Call->getImplicitObjectArgument()))
+                        : nullptr;
+  const auto *V = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+  return V && V->hasLocalStorage() &&
+                 !Use->refersToEnclosingVariableOrCapture() &&
+                 !V->getType()->isReferenceType() &&
+                 classNameOf(V->getType()) == "device_vector" &&
+                 isLibraryDecl(*V->getType()->getAsCXXRecordDecl())
+             ? Use
+             : nullptr;
+}
+
+static std::optional<Meaning> thrustCall(const LibraryCall &Call) {
+  const ExprList &Arguments = Call.Arguments;
+  if (const Expr *Vector = vectorUnder(Call.Whole, "size"))
+    return PartOf{Vector, SecondPart};
+  const Expr *Wrapped = Call.Name == "raw_pointer_cast" && Arguments.size() == 1
+                            ? Arguments[0]
+                        : Call.Name == "get" ? Call.Object
+                                             : nullptr;
+  if (const Expr *Vector = Wrapped ? vectorUnder(*Wrapped, "data") : nullptr)
+    return PartOf{Vector, FirstPart};
+  const ASTContext &Context = Call.Callee.getASTContext();
+  const SmallVector<QualType> Types = typeArgumentsOf(Call.Whole.getType());
+  if (isa<CXXConstructorDecl>(Call.Callee) &&
+      classNameOf(Call.Whole.getType()) == "device_vector" &&
+      Arguments.size() == 1 && Arguments[0]->getType()->isIntegerType() &&
+      !Arguments[0]->HasSideEffects(Context) && Types.size() == 2 &&
+      Types[0].isTrivialType(Context) &&
+      classNameOf(Types[1]) == "device_allocator")
+    return ZeroedContainer{
+        Arguments[0], static_cast<uint64_t>(
+                          Context.getTypeSizeInChars(Types[0]).getQuantity())};
+  return std::nullopt;
+}
+
 static std::optional<Meaning> cudaCall(const LibraryCall &Call) {
   if (outermostNamespace(Call.Callee) == "cooperative_groups")
     return cooperativeGroup(Call);
+  if (outermostNamespace(Call.Callee) == "thrust")
+    return thrustCall(Call);
   if (const auto *Made = dyn_cast<CXXConstructExpr>(&Call.Whole);
       makesVector(Call))
     return Gathered{Made ? ExprList(Made->arguments()) : Call.Arguments};

@@ -42,6 +42,11 @@ struct Primitive {
   static Primitive of(Effect E, ExprList Operands = {}) {
     return {.Detail = static_cast<uint8_t>(E), .Operands = std::move(Operands)};
   }
+  static Primitive of(Math Function, ExprList Operands) {
+    Primitive Call = of(Effect::None, std::move(Operands));
+    Call.Ref = static_cast<uint8_t>(Function);
+    return Call;
+  }
   static Primitive of(Operator O, ExprList Operands) {
     return {.Kind = Op::Binary,
             .Detail = static_cast<uint8_t>(O),
@@ -107,6 +112,8 @@ struct Dispatch {
   FunctionList Bodies;
   /// If set, a body's first integer parameter runs over it.
   std::optional<IndexRange> Range;
+  /// Or else each of its integer parameters runs over one of these.
+  SmallVector<IndexRange, 0> Dimensions;
   /// An object that was made as a Shape: Range's bounds if that is set, and
   /// else the launch's blocks and threads.
   const clang::Expr *Shaped = nullptr;
@@ -135,8 +142,21 @@ struct Gathered {
   ExprList Values;
 };
 
-using Meaning = std::variant<Primitive, SameAs, Dispatch, IndexRange,
-                             IsFirstThread, Gathered, Shape>;
+/// A container that owns so many zeroed elements of the device's. Its FirstPart
+/// points to them, and its SecondPart is the count.
+struct ZeroedContainer {
+  const clang::Expr *Count;
+  uint64_t ElementBytes;
+};
+
+struct PartOf {
+  const clang::Expr *Container;
+  ShapePart Part;
+};
+
+using Meaning =
+    std::variant<Primitive, SameAs, Dispatch, IndexRange, IsFirstThread,
+                 Gathered, Shape, ZeroedContainer, PartOf>;
 
 /// A call or construction of something that a library declares.
 struct LibraryCall {

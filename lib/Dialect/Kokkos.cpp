@@ -244,6 +244,28 @@ static std::optional<IndexRange> boundsOf(const Expr *Policy) {
   return std::nullopt;
 }
 
+/// Those of an MDRangePolicy that is made in place, from two lists.
+static SmallVector<IndexRange, 0> dimensionsOf(const Expr *Policy) {
+  const auto *Made = dyn_cast<CXXConstructExpr>(makerOf(Policy));
+  if (!Made || classNameOf(Made->getType()) != "MDRangePolicy")
+    return {};
+  SmallVector<ArrayRef<Expr *>, 2> Lists;
+  for (const Expr *Argument :
+       ArrayRef(Made->getArgs(), Made->getNumArgs()).take_front(2))
+    if (const auto *List = dyn_cast<InitListExpr>(Argument->IgnoreImplicit())) {
+      // A Kokkos::Array holds the list as its one field.
+      if (List->getNumInits() == 1 && isa<InitListExpr>(List->getInit(0)))
+        List = cast<InitListExpr>(List->getInit(0));
+      Lists.push_back(List->inits());
+    }
+  if (Lists.size() != 2 || Lists[0].size() != Lists[1].size())
+    return {};
+  SmallVector<IndexRange, 0> All;
+  for (const auto [Begin, End] : zip(Lists[0], Lists[1]))
+    All.push_back({Begin, End, Among::Dimension});
+  return All;
+}
+
 /// Whether the launch names, or defaults to, a back end for CPUs.
 static bool runsOnHost(QualType Policy, QualType Functor,
                        const FunctionDecl &Pattern) {
@@ -315,6 +337,7 @@ static std::optional<Meaning> parallelPattern(const LibraryCall &Call) {
     Result.How = Dispatch::Mode::Nested;
   else if (Call.Name != "single")
     Result.Range = boundsOf(Policy);
+  Result.Dimensions = dimensionsOf(Policy);
   Result.IsScan = Call.Name == "parallel_scan";
   Result.IndicesAreAxes = iteratesFromLeft(Policy->getType());
   Result.OnHost =

@@ -1,6 +1,7 @@
 #include "lib/Dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -132,11 +133,58 @@ IndexRange rangeFrom(ArrayRef<const Expr *> Arguments) {
   return {};
 }
 
+Math mathNamed(StringRef Name) {
+  constexpr std::pair<Math, StringRef> Table[] = {
+      {Math::Abs, "abs fabs"},
+      {Math::Exact,
+       "min max fmin fmax floor ceil trunc round rint nearbyint copysign"},
+      {Math::Sqrt, "sqrt"},
+      {Math::Pow, "pow"},
+      {Math::Exp, "exp exp10"},
+      {Math::Log, "log log2 log10"},
+      {Math::Circular, "sin cos tan"},
+      {Math::Other,
+       "rsqrt cbrt exp2 expm1 log1p asin acos atan atan2 sinh cosh tanh asinh "
+       "acosh atanh erf erfc hypot fmod lgamma tgamma"}};
+  for (const auto &[Kind, Names] : Table)
+    for (const StringRef Each : split(Names, ' '))
+      if (StringRef Rest = Name;
+          Rest.consume_front(Each) && (Rest.empty() || Rest == "f"))
+        return Kind;
+  return Math::None;
+}
+
+/// What the atomic does to the element, where its scope is the usual one.
+static Operator operatorOf(const LibraryCall &Call) {
+  std::string Name = Call.Name.lower();
+  // alpaka's atomicOp takes the operation as its first template argument.
+  if (const TemplateArgumentList *Arguments =
+          Call.Callee.getTemplateSpecializationArgs();
+      Name == "atomicop" && Arguments &&
+      Arguments->get(0).getKind() == TemplateArgument::Type)
+    Name = classNameOf(Arguments->get(0).getAsType()).lower();
+  StringRef Rest = Name;
+  Rest.consume_front("atomic");
+  Rest.consume_front("_");
+  Rest.consume_front("fetch_");
+  Rest.consume_back("_fetch");
+  return llvm::StringSwitch<Operator>(Rest)
+      .Case("add", Operator::Add)
+      .Case("sub", Operator::Subtract)
+      .Case("min", Operator::Min)
+      .Case("max", Operator::Max)
+      .Case("and", Operator::BitAnd)
+      .Case("or", Operator::BitOr)
+      .Case("xor", Operator::BitXor)
+      .Default(Operator::None);
+}
+
 std::optional<Meaning> atomicOn(const LibraryCall &Call, unsigned Address) {
   if (Address >= Call.Arguments.size() ||
       !Call.Arguments[Address]->getType()->isPointerType())
     return std::nullopt;
-  Primitive Atomic = Primitive::of(Op::Atomic, {Call.Arguments[Address]});
+  Primitive Atomic = Primitive::of(Op::Atomic, {Call.Arguments[Address]})
+                         .with(operatorOf(Call));
   Atomic.Arguments.assign(ArrayRef(Call.Arguments).drop_front(Address + 1));
   return Atomic;
 }

@@ -47,6 +47,9 @@ FunctionList callOperatorsOf(clang::QualType Functor);
 /// From the one or two integers among \p Arguments.
 IndexRange rangeFrom(ArrayRef<const clang::Expr *> Arguments);
 
+/// Which function of <cmath> has this name, in any precision.
+Math mathNamed(StringRef Name);
+
 /// An atomic operation on what the argument at \p Address points to.
 std::optional<Meaning> atomicOn(const LibraryCall &Call, unsigned Address);
 

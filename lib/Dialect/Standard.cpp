@@ -40,7 +40,7 @@ static std::optional<Meaning> expectation(const LibraryCall &Call) {
 }
 
 /// Mathematics: numbers in, a number out, and a sign that nothing else happens.
-static bool isArithmetic(const LibraryCall &Call) {
+static bool isArithmetic(const LibraryCall &Call, Math Kind) {
   auto IsNumber = [](const Expr *E) {
     return E->getType()->isArithmeticType();
   };
@@ -55,8 +55,9 @@ static bool isArithmetic(const LibraryCall &Call) {
     return false;
   return Call.Callee.isConstexpr() || Call.Callee.hasAttr<ConstAttr>() ||
          ((Call.Callee.getBuiltinID() || isMathematics(Call.Callee)) &&
-          all_of(Call.Arguments,
-                 [](const Expr *E) { return E->getType()->isFloatingType(); }));
+          (Kind != Math::None || all_of(Call.Arguments, [](const Expr *E) {
+             return E->getType()->isFloatingType();
+           })));
 }
 
 static std::optional<Meaning> standardCall(const LibraryCall &Call) {
@@ -80,8 +81,10 @@ static std::optional<Meaning> standardCall(const LibraryCall &Call) {
     Test.Ref = Name == "isfinite";
     return Test;
   }
-  if (isArithmetic(Call))
-    return Primitive::of(Effect::None, Arguments);
+  const Math Kind =
+      Call.Whole.getType()->isRealFloatingType() ? mathNamed(Name) : Math::None;
+  if (isArithmetic(Call, Kind))
+    return Primitive::of(Kind, Arguments);
   return fillCall(Name, Arguments);
 }
 

@@ -48,14 +48,14 @@ enum class Op : uint8_t {
 
   // The vocabulary of kernels.
   Launch,      // as Call
-  ThreadIndex, // differs among the threads of a block; see Among
+  ThreadIndex, // [begin, end]; differs among the threads of a block; see Among
   BlockIndex,  // the same in all threads of a block
   LaunchSize,  // the same in all threads
   WarpSize,    //
   Barrier,     //
   Allocate,    // [extent... or bytes], [Label]; raw bytes hold no value yet
   Extent,      // buffer; Ref is the dimension
-  Atomic,      // address, operand...
+  Atomic,      // address, operand...; Detail is its Operator, if it has one
   Copy,        // to, from, [bytes], [Stream]
   Fill,        // to, value, [bytes], [Stream]
   Expect,      // condition; Ref is its likely value
@@ -87,6 +87,9 @@ enum class Among : uint8_t {
   /// The threads of a block, or of the launch, that share out one range.
   BlockRange,
   GridRange,
+  /// One dimension of a range that the launch covers just once. Its operands
+  /// are the bounds.
+  Dimension,
   Other,
 };
 constexpr unsigned UnknownAxis = 3;
@@ -263,6 +266,45 @@ enum CallTrait : uint16_t {
   CatchesExceptions = 1024,
   /// Queue a launch, a copy or a fill in another stream than the default.
   NamesStream = 2048,
+};
+
+/// What a library's opaque call is for. It stands in Ref, above the CallTraits.
+enum class Purpose : uint8_t {
+  Other,
+  /// It works within its thread, and does not ask where that runs.
+  Local,
+  /// The lanes of a warp make it together.
+  Collective,
+  MemoryFence,
+  /// The host waits for all queued work, for one queue, or for an event.
+  DeviceWait,
+  QueueWait,
+  EventWait,
+  /// It reads the host's clock.
+  Clock,
+  /// It tells whether earlier work has failed.
+  ErrorQuery,
+  /// It puts a mark into a queue or a profile, or asks what no work changes.
+  Bookkeeping,
+  /// It asks or changes what a device's work bears on.
+  DeviceState,
+};
+constexpr unsigned PurposeShift = 16;
+
+/// Which function of <cmath> an opaque call with Effect::None is. It stands in
+/// the lowest byte of Ref.
+enum class Math : uint8_t {
+  None,
+  /// Those that never round: magnitudes, extremes and whole parts.
+  Abs,
+  Exact,
+  Sqrt,
+  Pow,
+  Exp,
+  Log,
+  /// Sine, cosine and tangent.
+  Circular,
+  Other,
 };
 
 /// Where a buffer or variable lives.

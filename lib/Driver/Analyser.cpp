@@ -90,7 +90,9 @@ Expected<CheckRequest> Analyser::requestFor(ArrayRef<SourceFile> Files) {
   CheckRequest Asked{.Named = namedBy(Config.overrides().Checks),
                      .Switch = Options.Switch,
                      .Dump = Options.Dump,
-                     .ListsKernels = Options.HasProfile};
+                     .ListsKernels = Options.HasProfile,
+                     .Tunes = Options.Tunes,
+                     .HasEvidence = Options.HasEvidence};
   for (const SourceFile &File : Files) {
     Expected<const Settings &> Own = Config.load(File.Path);
     if (!Own)

@@ -34,6 +34,9 @@ struct AnalysisOptions {
   std::vector<std::string> Dump;
   /// Kernels are listed, and advice is kept where a profile can complete it.
   bool HasProfile = false;
+  /// See CheckRequest.
+  bool Tunes = false;
+  bool HasEvidence = false;
 };
 
 class Analyser {

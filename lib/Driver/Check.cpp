@@ -30,7 +30,8 @@ public:
                 Options.Switch,
                 Options.Fixes != FixLevel::None || !Options.FixesFile.empty(),
                 Of.Named, Options.UnitSize, Options.Dump,
-                !Options.ProfileFile.empty()},
+                !Options.ProfileFile.empty(), /*Tunes=*/false,
+                Options.Evidence},
                Checks, Config, Of.Store, Log),
         State{Of.Files} {}
 

@@ -58,22 +58,28 @@ void EvidenceTable::applyTo(Finding &Found, const Evidence &Shown) const {
   if (!Found.GainInTrips.empty()) {
     Found.EvidenceNotes.push_back("the gain is in trips, not in code: " +
                                   Found.GainInTrips);
-  } else if (Shown.Kernels.front().IsSameCode) {
+  } else if (Shown.Kernels.front().IsSameCode || Shown.Confirms == false) {
     Found.Severity = Level::Advice;
     Found.EvidenceNotes.push_back(
-        "only a remark, since the fix leaves the machine code of " +
-        Shown.Kernels.front().Name + " as it was");
+        Shown.Kernels.front().IsSameCode
+            ? "only a remark, since the fix leaves the machine code of " +
+                  Shown.Kernels.front().Name + " as it was"
+            : "only a remark, since the compiled code of " +
+                  Shown.Kernels.front().Name + " does not show it");
     if (!Advice)
       Found.Remedy.reset();
   }
 }
 
 void EvidenceTable::applyTo(Selection &Selected, const Draft &Files) const {
-  for (Finding &Found : Selected.Findings)
-    if (const auto Shown = Known.find(
-            {Files.originOf(Found.Where), Found.Check, Found.Message});
-        Shown != Known.end())
+  std::erase_if(Selected.Findings, [&](Finding &Found) {
+    const auto Shown =
+        Known.find({Files.originOf(Found.Where), Found.Check, Found.Message});
+    if (Shown != Known.end())
       applyTo(Found, Shown->second);
+    return Found.Shows == Symptom::Spills &&
+           (Shown == Known.end() || Shown->second.Confirms != true);
+  });
   std::ranges::stable_sort(
       Selected.Findings, std::greater(), [](const Finding &Found) {
         return std::tuple(

@@ -137,12 +137,33 @@ std::vector<Edit> Gatherer::editsOf(ArrayRef<Subject> Fixes) const {
   return Edits;
 }
 
+static std::optional<bool> shows(const ptx::Kernel &K, Symptom Sign) {
+  // A few words that are spilled stay in the cache.
+  constexpr uint64_t LeastSpilled = 128;
+  using Kind = ptx::Site::Kind;
+  if (Sign == Symptom::Spills)
+    return K.Metrics[ptx::Metric::Spills] >= LeastSpilled;
+  if (Sign == Symptom::None ||
+      (K.Sites.empty() && !K.Metrics[ptx::Metric::PtxInstructions]))
+    return std::nullopt;
+  const Kind Wanted = Sign == Symptom::Call          ? Kind::Call
+                      : Sign == Symptom::LocalMemory ? Kind::LocalAccess
+                                                     : Kind::DoublePrecision;
+  return is_contained(
+      map_range(make_first_range(K.Sites), std::mem_fn(&ptx::Site::Is)),
+      Wanted);
+}
+
 void Gatherer::schedule(size_t Index, const Compile &Original,
                         std::vector<Compile> &Planned) {
   const Subject Added{Index,
                       kernelsOf(Findings[Index], Original.Result.Kernels)};
   if (!Original.Failure.empty())
     Gathered[Index].Obstacle = Original.Failure;
+  for (const unsigned Kernel : Added.Kernels.set_bits())
+    Gathered[Index].Confirms =
+        std::max(Gathered[Index].Confirms,
+                 shows(Original.Result.Kernels[Kernel], Findings[Index].Shows));
   if (!Findings[Index].Remedy)
     for (const unsigned Kernel : Added.Kernels.set_bits())
       Gathered[Index].Kernels.push_back(

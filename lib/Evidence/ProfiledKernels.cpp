@@ -186,6 +186,28 @@ static SeenLaunches decode(const KernelSite &Site, const LaunchShape &Shape) {
   return {std::move(Values)};
 }
 
+std::optional<TypicalLaunch>
+ProfiledKernels::typicalLaunchOf(const KernelSite &Site) const {
+  std::optional<TypicalLaunch> Best;
+  double Most = -1;
+  if (const auto Own = Members.find(Site.Called.Name); Own != Members.end())
+    for (const KernelProfile *Each : Own->second)
+      for (const LaunchShape &Shape : Each->Shapes) {
+        // Launches that were captured in a graph have no time of their own.
+        const Activity Spent = Shape.Seconds > 0
+                                   ? Activity{Shape.Launches, Shape.Seconds}
+                                   : Each->Launches;
+        if (Shape.Seconds > Most && Shape.Grid.size() == 3 &&
+            Spent.Count != 0) {
+          Most = Shape.Seconds;
+          Best = {Shape.Grid, Shape.Block,
+                  Spent.Seconds / static_cast<double>(Spent.Count),
+                  Each->Registers};
+        }
+      }
+  return Best;
+}
+
 std::vector<SeenLaunches>
 ProfiledKernels::launchesOf(const KernelSite &Site) const {
   std::vector<const LaunchShape *> Shapes;

@@ -26,6 +26,14 @@ struct SeenLaunches {
   double Share = 0;
 };
 
+/// The launches of a kernel that took most of its time.
+struct TypicalLaunch {
+  /// See LaunchShape.
+  std::vector<unsigned> Grid, Block;
+  double Seconds = 0;
+  unsigned Registers = 0;
+};
+
 std::vector<KernelName> namesOf(ArrayRef<KernelSite> Sites);
 
 /// Both must outlive it.
@@ -45,6 +53,7 @@ public:
   /// The kernels whose code the finding is about, or its fix changes.
   std::vector<const KernelSite *> sitesOf(const Finding &Found) const;
   std::vector<SeenLaunches> launchesOf(const KernelSite &Site) const;
+  std::optional<TypicalLaunch> typicalLaunchOf(const KernelSite &Site) const;
 
 private:
   ArrayRef<KernelSite> Sites;

@@ -28,7 +28,8 @@ struct Checked {
 static uint64_t hashOfRequest(const UnitInputs &From) {
   ByteWriter Out;
   Out(From.Checks.Version.str(), hashOfCommands(From.TheBuild),
-      From.Asked.Switch, From.Asked.Dump, From.Asked.ListsKernels);
+      From.Asked.Switch, From.Asked.Dump, From.Asked.ListsKernels,
+      From.Asked.Tunes, From.Asked.HasEvidence);
   for (const Rule &Check : From.Checks.Rules)
     Out(From.Asked.Enabled.contains(Check.Name),
         From.Asked.Named.contains(Check.Name));

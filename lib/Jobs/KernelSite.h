@@ -44,6 +44,56 @@ struct BodyAsLambda {
   bool StartsLine = false;
   /// The indentation of the kernel, and what each level adds.
   std::string Margin, Level;
+
+  /// All edits, with \p Closing as the lambda's end and \p Lines after that.
+  std::vector<Edit> closedBy(ArrayRef<std::string> Lines,
+                             const std::string &Closing = "};") const {
+    std::string Last = StartsLine ? "" : "\n";
+    for (const std::string &Line :
+         llvm::concat<const std::string>(ArrayRef(Closing), Lines))
+      Last += Line.empty() ? "" : Margin + Level + Line + "\n";
+    std::vector<Edit> All = Edits;
+    All.push_back({End, Last + (StartsLine ? "" : Margin)});
+    return All;
+  }
+};
+
+/// A rewrite of a kernel or its launches that only a timed run can justify.
+struct Tuning {
+  /// In the order in which they are applied.
+  enum class Knob : uint8_t {
+    Math,
+    Accumulator,
+    Unrolling,
+    Restrict,
+    Block,
+    Grid,
+    Elements,
+    Tiles,
+    Bounds
+  };
+  /// What a profile must show for it to be worth a build.
+  enum class Need : uint8_t {
+    Nothing,
+    /// Too few to give each multiprocessor its share.
+    FewBlocks,
+    ManyBlocks,
+    /// So little work in each block that starting it counts.
+    ShortBlocks,
+  };
+
+  Knob Turns = Knob::Block;
+  /// Those with one knob and place exclude each other, and the likeliest comes
+  /// first.
+  FileRange Where;
+  Need When = Need::Nothing;
+  /// Its description tells it from the others, also after other changes.
+  Fix Change;
+  /// The axis that must have the blocks, and the block that it sets, if any.
+  unsigned Axis = 0;
+  std::vector<unsigned> Block;
+  /// The registers that it leaves a thread; 0 for any number.
+  unsigned MostRegisters = 0;
 };
 
 /// One for all instances of a template. One without a name stands for the
@@ -67,6 +117,7 @@ struct KernelSite {
   /// The plain structs of which it indexes arrays, by name.
   std::map<std::string, StructUse> Structs;
   std::optional<BodyAsLambda> Body;
+  std::vector<Tuning> Tunings;
 
   /// \p Other is the same text, in another instance or work unit.
   void join(const KernelSite &Other) {
@@ -80,6 +131,16 @@ struct KernelSite {
     Structs.insert(Other.Structs.begin(), Other.Structs.end());
     if (!Other.Body)
       Body.reset();
+    // Each work unit has proved its own uses, and edited its own launches.
+    std::erase_if(Tunings, [&](Tuning &Own) {
+      const auto Same = find_if(Other.Tunings, [&](const Tuning &Each) {
+        return Each.Where == Own.Where &&
+               Each.Change.Description == Own.Change.Description;
+      });
+      if (Same != Other.Tunings.end())
+        Own.Change.join(Same->Change);
+      return Same == Other.Tunings.end();
+    });
   }
 };
 

@@ -291,6 +291,23 @@ void Lowering::shape(const Shape &Parts, SourceRange Text, QualType Type) {
   }
 }
 
+void Lowering::container(const ZeroedContainer &Made, const Expr &E) {
+  const Open Aggregate = open(Op::Aggregate, E);
+  {
+    const Open Member = open(Op::Member, {}, Context.VoidPtrTy);
+    Member->Ref = FirstPart;
+    const Open Elements =
+        open(Op::Allocate, E.getSourceRange(), Context.VoidPtrTy);
+    Elements.setDetail(Memory::Device);
+    Elements->Ref = Made.ElementBytes;
+    Elements->Flags |= Node::Initializes;
+    value(*Made.Count);
+  }
+  const Open Member = open(Op::Member, {}, Made.Count->getType());
+  Member->Ref = SecondPart;
+  value(*Made.Count);
+}
+
 /// The grid, the block, the bytes of shared memory and the stream.
 void Lowering::configuration(const CallExpr &Config) {
   constexpr unsigned StreamPosition = 3;
@@ -356,6 +373,14 @@ void Lowering::meaning(const Meaning &Meant, const Expr &E) {
     return isFirstThread();
   if (const auto *Parts = std::get_if<Gathered>(&Meant))
     return aggregate(E, Parts->Values);
+  if (const auto *Made = std::get_if<ZeroedContainer>(&Meant))
+    return container(*Made, E);
+  if (const auto *Read = std::get_if<PartOf>(&Meant)) {
+    const Open Load = open(Op::Load, E);
+    const Open Field = open(Op::Field, {}, E.getType());
+    Field->Ref = Read->Part;
+    return place(*Read->Container);
+  }
   const auto *Word = std::get_if<Primitive>(&Meant);
   if (!Word)
     return libraryCall(cast<CallExpr>(E));
@@ -400,7 +425,7 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
     Result->Repr = Scalar::Pointer;
   if (const auto *Call = dyn_cast<CallExpr>(&E);
       Call && Result->is(Effect::None))
-    Result->Ref = Unit.Names.linkName(*Call->getDirectCallee());
+    Result->Ref |= Unit.Names.linkName(*Call->getDirectCallee()) << 8;
   if (Word.InBytes)
     Result->Flags |= Node::InBytes;
   if (Word.ZeroedUnder)
@@ -483,6 +508,12 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
     return;
   }
   unsigned Axis = 0;
+  // The bounds are evaluated a second time here.
+  ArrayRef<IndexRange> Dimensions = Run.Dimensions;
+  if (any_of(Dimensions, [](const IndexRange &Each) {
+        return runsOwnCode(*Each.Begin) || runsOwnCode(*Each.End);
+      }))
+    Dimensions = {};
   for (const auto [Index, Supplied] :
        enumerate(Parameters.drop_back(Run.Arguments.size()))) {
     const QualType Type = Supplied.getNonReferenceType();
@@ -508,6 +539,12 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
       Position->Ref =
           Index << 2 | (Run.IndicesAreAxes ? std::min(Axis++, UnknownAxis - 1)
                                            : UnknownAxis);
+      if (Dimensions.empty())
+        continue;
+      Position.setDetail(Among::Dimension);
+      const IndexRange &Bounds = Dimensions.consume_front();
+      value(*Bounds.Begin);
+      value(*Bounds.End);
     }
   }
   for (const auto [Argument, Parameter] :

@@ -346,8 +346,10 @@ void Lowering::attributed(const AttributedStmt &S) {
 
 void Lowering::assembly(const AsmStmt &S) {
   const Open Unseen = open(Op::Opaque, S.getSourceRange());
-  if (!S.isVolatile() && S.getNumOutputs() != 0 && S.getNumClobbers() == 0)
-    usesOperands(Unseen);
+  if (!S.isVolatile() && S.getNumOutputs() != 0 && S.getNumClobbers() == 0) {
+    Unseen.setDetail(Effect::Operands);
+    Unseen->Ref = Keeps;
+  }
   if (const auto *Gnu = dyn_cast<GCCAsmStmt>(&S); Gnu && Gnu->isAsmGoto())
     Out.Flags |= Function::Unstructured;
   for (const Stmt *Operand : const_cast<AsmStmt &>(S).children())

@@ -69,7 +69,7 @@ void Lowering::unknown(QualType Type) {
 
 void Lowering::usesOperands(const Open &Unseen) {
   Unseen.setDetail(Effect::Operands);
-  Unseen->Ref = Keeps;
+  Unseen->Ref = Keeps | static_cast<uint64_t>(Purpose::Local) << PurposeShift;
 }
 
 void Lowering::addVariable(const VarDecl &V) {

@@ -149,6 +149,7 @@ private:
   void passed(const Dispatch &Run, const clang::Expr &Argument,
               clang::QualType Parameter);
   void isFirstThread();
+  void container(const ZeroedContainer &Made, const clang::Expr &E);
   void configuration(const clang::CallExpr &Config);
   void shape(const Shape &Parts, clang::SourceRange Text, clang::QualType Type);
   void unseen(const ExprList &Arguments);

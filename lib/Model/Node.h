@@ -155,9 +155,17 @@ struct Node {
   /// The CallTraits of opaque code.
   uint16_t traits() const;
   bool has(CallTrait T) const { return (traits() & T) != 0; }
+  bool is(Purpose P) const {
+    return is(Op::Opaque) && !is(Effect::None) &&
+           Ref >> PurposeShift == static_cast<uint64_t>(P);
+  }
+  Math math() const {
+    return is(Effect::None) ? static_cast<Math>(Ref & UINT8_MAX) : Math::None;
+  }
   bool is(BlockKind K) const {
     return is(Op::Block) && detail<BlockKind>() == K;
   }
+  bool is(LoopKind K) const { return is(Op::Loop) && detail<LoopKind>() == K; }
   bool is(Effect E) const { return is(Op::Opaque) && detail<Effect>() == E; }
   bool has(Flag F) const { return (Flags & F) != 0; }
   template <typename Enum> Enum detail() const {

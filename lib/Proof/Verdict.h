@@ -8,6 +8,15 @@
 
 namespace kerf {
 
+/// What may change where an assumption fails, from the least to the most.
+enum class Bearing : uint8_t {
+  /// The last digits of a sum whose order the program leaves open.
+  OpenOrder,
+  /// The last digits of any result.
+  Rounding,
+  Behaviour,
+};
+
 /// An assumption, or a reason why nothing is known.
 struct Remark {
   /// May be empty.
@@ -15,6 +24,7 @@ struct Remark {
   std::string Message;
   /// What the user can do; may be empty.
   std::string Advice;
+  Bearing Changes = Bearing::Behaviour;
 
   auto operator<=>(const Remark &) const = default;
 };
@@ -28,6 +38,12 @@ public:
   /// \p What completes "this assumes that".
   static Verdict assumes(const Twine &What);
   static Verdict assumes(Remark What);
+  /// \p What rounds differently afterwards.
+  static Verdict rounds(const Twine &What,
+                        Bearing Changes = Bearing::Rounding) {
+    return assumes(Remark{.Message = (What + " may round differently").str(),
+                          .Changes = Changes});
+  }
   /// \p Why completes "there is no fix, since".
   static Verdict unknown(const Twine &Why);
   static Verdict unknown(Remark Why);
@@ -36,6 +52,11 @@ public:
   }
 
   bool isProved() const { return IsKnown && Assumptions.empty(); }
+  bool isProvedUpTo(Bearing Allowed) const {
+    return IsKnown && all_of(Assumptions, [&](const Remark &Each) {
+             return Each.Changes <= Allowed;
+           });
+  }
   bool isUnknown() const { return !IsKnown; }
   /// Each once, in the order in which they arose.
   ArrayRef<Remark> assumptions() const { return Assumptions; }

@@ -221,6 +221,52 @@ void requireMacrosSeen(Span Text, FixBuilder &Out) {
   }
 }
 
+void requireCodeSeen(Span Code, ArrayRef<const Function *> Reached,
+                     function_ref<bool(const RawToken &)> Matters,
+                     FixBuilder &Out) {
+  const SourceText &Source = Out.W.Source;
+  std::set<Span> Texts{Code}, Macros, Doubts;
+  for (const Function *F : Reached)
+    Texts.insert(F->body().Text);
+  for (const Span Text : Texts) {
+    if (!Text)
+      continue;
+    for (const Span Branch : intersect(Out.W.P.file(Text.File).Unseen, Text))
+      if (any_of(Source.tokensIn(Branch), [&](const RawToken &Each) {
+            return !Each.IsInDirective && Matters(Each);
+          }))
+        Doubts.insert(Branch);
+    for (const RawToken &Each : Source.tokensIn(Text)) {
+      // Only some builds read these pragmas.
+      if (Each.IsInDirective &&
+          is_contained({"omp", "acc"}, Source.of(Each.Text)))
+        Doubts.insert(Each.Text);
+      for (const Span Definition : Out.W.P.macrosUsedAt(Each.Text))
+        if (Definition)
+          Macros.insert(Source.after(Definition.start()).Text);
+    }
+  }
+  for (const Span Name : Macros)
+    for (const Span Other : Source.unseenUsesOf(Source.of(Name)))
+      if (Source.isMacroDefinition(Other))
+        for (RawToken Each = Source.after(Other);
+             Each.IsInDirective && !Each.startsDirective();
+             Each = Source.after(Each.Text))
+          if (Matters(Each))
+            Doubts.insert(Other);
+  if (!Doubts.empty())
+    Out.assume("the branch at " + Source.placeOf(*Doubts.begin()) +
+               ", which this build does not compile, agrees with the change");
+}
+
+void requireClosedProgram(const Function &F, FixBuilder &Out) {
+  for (const unsigned Job : F.Jobs)
+    if (const std::string &Open = Out.W.P.unit(Job).OpenBecause; !Open.empty())
+      Out.assume(
+          "no code beyond the analysed files hands in buffers that overlap (" +
+          Open + ")");
+}
+
 std::vector<std::string> withAssumptions(const Workspace &W,
                                          const Function &Kernel, StringRef Name,
                                          std::vector<std::string> Command) {

@@ -20,6 +20,16 @@ void requireNoUnseenUse(StringRef Name, function_ref<bool(Span)> IsInScope,
                         FixBuilder &Out);
 /// The fix relies on what the macros in \p Text expand to.
 void requireMacrosSeen(Span Text, FixBuilder &Out);
+/// The fix relies on all that \p Code and the functions that it has \p Reached
+/// do: no branch there that no parse took, and no other definition of a macro
+/// there, may have a token for which \p Matters holds.
+void requireCodeSeen(Span Code, ArrayRef<const Function *> Reached,
+                     function_ref<bool(const RawToken &)> Matters,
+                     FixBuilder &Out);
+
+/// The fix relies on ValueFlow to tell the buffers in \p F apart.
+void requireClosedProgram(const Function &F, FixBuilder &Out);
+
 /// The fix relies on \p Call, which may be a launch wrapper's, to be what it
 /// seems.
 void assumePlainLaunch(const Node &Call, FixBuilder &Out);

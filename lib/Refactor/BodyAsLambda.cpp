@@ -47,7 +47,8 @@ static bool closesItsBranches(const SourceText &Source, Span Text) {
   return Depth == 0 && !Source.leavesBranch(Text);
 }
 
-std::optional<BodyAsLambda> LambdaMaker::wrap(const Function &Kernel) const {
+std::optional<BodyAsLambda> LambdaMaker::wrap(const Function &Kernel,
+                                              StringRef Parameters) const {
   const SourceText &Source = W.Source;
   const Span Body = Kernel.body().Text;
   if (!Body || Body.File != Kernel.NameText.File ||
@@ -79,8 +80,8 @@ std::optional<BodyAsLambda> LambdaMaker::wrap(const Function &Kernel) const {
   const Span Top = Source.endOfLine(Open);
   Made.Edits.push_back(
       {Source.rangeOf(Top), "\n" + Made.Margin + Made.Level + "const auto " +
-                                Made.Name +
-                                " = [&]() __attribute__((always_inline)) {"});
+                                Made.Name + " = [&](" + Parameters.str() +
+                                ") __attribute__((always_inline)) {"});
   for (const Span Line : Source.indentableLinesIn({Body.File, Top.End, End}))
     Made.Edits.push_back({Source.rangeOf(Line), Made.Level});
   return Made;

@@ -15,7 +15,8 @@ public:
   explicit LambdaMaker(const Workspace &W);
 
   /// Nothing if the text would then mean something else, in any configuration.
-  std::optional<BodyAsLambda> wrap(const Function &Kernel) const;
+  std::optional<BodyAsLambda> wrap(const Function &Kernel,
+                                   StringRef Parameters = "") const;
 
   /// Whether no configuration makes a plain function of it, which would have no
   /// blockDim.

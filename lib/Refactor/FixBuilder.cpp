@@ -15,6 +15,16 @@ void FixBuilder::replace(Span Text, const Twine &With) {
     Edits.push_back(std::move(Change));
 }
 
+void FixBuilder::add(ArrayRef<Edit> More) {
+  const ArrayRef<SourceFile> Files = W.P.files();
+  for (const auto &[Range, Text] : More) {
+    const auto File = static_cast<FileId>(
+        std::ranges::find(Files, Range.File, &SourceFile::Path) -
+        Files.begin() + 1);
+    Edits.emplace_back(Span{File, Range.Begin, Range.End}, Text);
+  }
+}
+
 void FixBuilder::replaceByDefault(Span Text, const Twine &With) {
   Defaults.try_emplace(Text, With.str());
 }

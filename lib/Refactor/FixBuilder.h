@@ -14,6 +14,8 @@ public:
 
   /// An empty span inserts. The same edit may be asked for many times.
   void replace(Span Text, const Twine &With);
+  /// Each is of a file of this program.
+  void add(ArrayRef<Edit> More);
   /// Gives way to any other edit of the same text.
   void replaceByDefault(Span Text, const Twine &With);
   /// Removes \p Text and the blanks after it.

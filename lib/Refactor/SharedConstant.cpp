@@ -1,5 +1,7 @@
 #include "lib/Refactor/SharedConstant.h"
+#include "lib/Build/Build.h"
 #include "lib/Model/Hash.h"
+#include "lib/Refactor/Assumptions.h"
 #include <filesystem>
 
 using namespace llvm;
@@ -76,6 +78,39 @@ bool defineOnce(const SharedDefinition &Request, FixBuilder &Out) {
       return true;
     }
   return defineInOwnHeader(Request, Out);
+}
+
+bool defineHelper(StringRef Name, StringRef Text, ArrayRef<Span> Uses,
+                  FixBuilder &Out) {
+  const Workspace &W = Out.W;
+  std::set<FileId> Lacking;
+  for (const Span Use : Uses) {
+    bool IsDefined = false;
+    for (FileId File = 1; File <= W.P.files().size(); ++File) {
+      const Span All = W.Source.whole(File);
+      const Span Named = areReadTogether(W.P, File, Use.File) &&
+                                 W.Source.of(All).contains(Name)
+                             ? W.Source.find(All, Name)
+                             : Span();
+      // The comment that leads it tells it from a function of the user's.
+      if (Named && (!W.Source.of(All).contains(Text.split('\n').first) ||
+                    !W.Source.alwaysPrecedes(Named, Use)))
+        return false;
+      IsDefined |= static_cast<bool>(Named);
+    }
+    if (!IsDefined)
+      Lacking.insert(Use.File);
+  }
+  for (const FileId File : Lacking) {
+    // A source for the host alone cannot read it.
+    if (any_of(W.P.file(File).Jobs, [&](unsigned Job) {
+          return W.P.build().Jobs[Job].Passes.empty();
+        }))
+      return false;
+    defineIn(File, {.Text = Text.str()}, Out);
+    Out.addSubject(hashOf(Name));
+  }
+  return true;
 }
 
 std::optional<std::string> defineConstant(const ConstantRequest &Request,

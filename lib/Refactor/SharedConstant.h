@@ -26,6 +26,11 @@ struct SharedDefinition {
 /// own. Fails if no file can take it.
 bool defineOnce(const SharedDefinition &Request, FixBuilder &Out);
 
+/// Puts a function of CUDA's before \p Uses, unless an earlier fix has. Fails
+/// if its name is taken, or no file can take it.
+bool defineHelper(StringRef Name, StringRef Text, ArrayRef<Span> Uses,
+                  FixBuilder &Out);
+
 struct ConstantRequest {
   /// What the name is made from: `tile_size` gives `kTileSize`.
   std::string Stem;

@@ -16,6 +16,7 @@ public:
       : Code(Code), W(Out.W), Out(Out) {}
 
   void addStatement(const Node &N);
+  void addValue(const Node &N);
   bool isTraced(Span Text) const {
     return any_of(Code.Traced, [&](const Function *F) {
       return F->body().Text.contains(Text);
@@ -23,7 +24,6 @@ public:
   }
 
 private:
-  void addValue(const Node &N);
   void addVariable(const Variable &V);
   void addConstantsIn(Span Text);
   void addAliasAt(const Node &Use);
@@ -195,6 +195,14 @@ void Slicer::addVariable(const Variable &V) {
                argumentsOf(*Call)))
         if (Symbol == V.Symbol && isTraced(Call->Text))
           addValue(Argument);
+}
+
+void requireValuesSeen(ArrayRef<const Node *> Values,
+                       ArrayRef<const Function *> Traced, FixBuilder &Out) {
+  const TracedCode Code{Values, Traced};
+  Slicer Slice(Code, Out);
+  for (const Node *Value : Values)
+    Slice.addValue(*Value);
 }
 
 void requireSliceSeen(const TracedCode &Code, FixBuilder &Out) {

@@ -22,6 +22,10 @@ struct TracedCode {
 /// happen.
 void requireSliceSeen(const TracedCode &Code, FixBuilder &Out);
 
+/// The fix relies on the integers in \p Values, which \p Traced compute.
+void requireValuesSeen(ArrayRef<const Node *> Values,
+                       ArrayRef<const Function *> Traced, FixBuilder &Out);
+
 } // namespace kerf
 
 #endif // KERF_LIB_REFACTOR_SLICE_H

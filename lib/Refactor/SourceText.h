@@ -27,6 +27,9 @@ struct RawToken {
 inline Span spanning(Span First, Span Last) {
   return {First.File, First.Begin, Last.End};
 }
+inline bool isWithin(ArrayRef<Span> Ranges, Span Text) {
+  return any_of(Ranges, [&](Span Range) { return Range.contains(Text); });
+}
 inline Span between(Span Before, Span After) {
   return {Before.File, Before.End, After.Begin};
 }

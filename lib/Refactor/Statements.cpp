@@ -1,5 +1,6 @@
 #include "lib/Refactor/Statements.h"
 #include "lib/Analysis/Flow/Structure.h"
+#include "clang/Basic/CharInfo.h"
 
 namespace tok = clang::tok;
 
@@ -96,6 +97,136 @@ Span statementThatIs(const Workspace &W, const Node &Effect) {
       doesMoreThan(W, Statement, Effect))
     return {};
   return Text;
+}
+
+StatementSite siteOf(const Workspace &W, const Node &Statement) {
+  const SourceText &Source = W.Source;
+  const Node *Outer = Statement.parent();
+  if (!Outer || !Statement.isSpelled() || Source.leavesBranch(Statement.Text) ||
+      !W.P.macrosUsedAt(Statement.Text).empty())
+    return {};
+  const bool IsCase = Outer->parent() && Outer->parent()->is(Op::Switch);
+  const bool IsBody =
+      Outer->is(Op::If)
+          ? Statement.position() != 0
+          : Outer->is(Op::Loop) && &Statement == &LoopParts(*Outer).Body;
+  if (IsBody ? !Outer->isSpelled() : !isInBraces(W, Statement))
+    return {};
+  StatementSite Site{Statement.Text, IsCase   ? Statement.Text
+                                     : IsBody ? Outer->Text
+                                              : Span()};
+  if (const RawToken Next = Source.after(Site.Text);
+      Next.is(tok::semi) && !Source.of(Site.Text).ends_with(";"))
+    Site.Text.End = Next.Text.End;
+  RawToken Previous = Source.before(Site.Text);
+  // The pragma may stand under a condition.
+  int Depth = 0;
+  for (Span Rest = Site.Text; Previous.IsInDirective;
+       Previous = Source.before(Rest)) {
+    while (!Previous.startsDirective())
+      Previous = Source.before(Previous.Text);
+    const std::string Line = Source.flattened(between(Previous.Text, Rest));
+    const StringRef Directive = Line;
+    Depth += Directive.starts_with("endif") - Directive.starts_with("if");
+    if (Depth < 0 ||
+        none_of(
+            ArrayRef<StringRef>{"pragma unroll", "if", "el", "endif"},
+            [&](StringRef Start) { return Directive.starts_with(Start); }) ||
+        (Depth == 0 && Directive.starts_with("el")))
+      return {};
+    Rest = Previous.Text;
+    Site.Text.Begin = Rest.Begin;
+  }
+  if (Depth != 0)
+    return {};
+  // Anything else may be a macro that makes a pragma.
+  const bool FollowsPlainly =
+      IsBody
+          ? Previous.is(tok::r_paren) || Source.of(Previous.Text) == "else" ||
+                Source.of(Previous.Text) == "do"
+          : is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::colon},
+                         Previous.Kind);
+  return FollowsPlainly ? Site : StatementSite();
+}
+
+void surround(StatementSite Site, ArrayRef<std::string> Before,
+              ArrayRef<std::string> After, FixBuilder &Out) {
+  const SourceText &Source = Out.W.Source;
+  // A pragma may stand at the margin.
+  const Span Code = find_if_not(Source.tokensIn(Site.Text),
+                                std::mem_fn(&RawToken::IsInDirective))
+                        ->Text;
+  const bool StartsLine = Source.startsLine(Site.Text);
+  const std::string Break =
+      "\n" + Source.indentOf(Code).str() +
+      (StartsLine || !Site.Owner ? "" : Source.levelIn(Code.File));
+  std::string Opening = Site.Owner ? " {" : "", Closing;
+  for (const std::string &Line : Before)
+    Opening += Break + Line;
+  for (const std::string &Line : After)
+    Closing += Break + Line;
+  if (Site.Owner)
+    Closing += "\n" + Source.indentOf(Site.Owner).str() + "}";
+  const Span Previous = Source.before(Site.Text).Text;
+  const Span Gap = between(Previous, Site.Text);
+  if (Site.Owner && Source.of(Gap).trim().empty())
+    Out.replace(StartsLine ? Gap.start() : Gap,
+                Opening + (StartsLine ? "" : Break));
+  else if (!Opening.empty())
+    Out.replace(Site.Text.start(), StringRef(Opening).ltrim() + Break);
+  if (!Closing.empty())
+    Out.replace(Source.endOfLine(Site.Text), Closing);
+}
+
+static bool hasWord(StringRef Text, StringRef Word) {
+  auto IsInName = [](char C) { return clang::isAsciiIdentifierContinue(C); };
+  for (; !Text.empty(); Text = Text.drop_while(IsInName).drop_until(IsInName))
+    if (Text.take_while(IsInName) == Word)
+      return true;
+  return false;
+}
+
+/// By tokens, since a constant that was folded leaves no node.
+static bool losesAllUses(const Workspace &W, const Function &In,
+                         const Variable &V, ArrayRef<Span> Gone) {
+  bool LosesSome = false;
+  for (const RawToken &Each : W.Source.tokensIn(In.body().Text)) {
+    if (Each.Text == V.NameText || W.Source.of(Each.Text) != V.Name)
+      continue;
+    if (!isWithin(Gone, Each.Text))
+      return false;
+    LosesSome = true;
+  }
+  return LosesSome && !isWithin(Gone, V.NameText) &&
+         all_of(W.Uses.seenFrom(In.body(), V.Symbol), [&](const Node *Use) {
+           return Use->is(Op::Declare) || isWithin(Gone, Use->Text);
+         });
+}
+
+void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
+                         StringRef Added, bool OnlyMarks, FixBuilder &Out) {
+  const Workspace &W = Out.W;
+  auto IsUnused = [&](const Variable *V) {
+    return V && !hasWord(Added, V->Name) && losesAllUses(W, In, *V, Gone);
+  };
+  // A later declaration may hold the last use of an earlier one.
+  for (const Node &N : reverse(In.Nodes)) {
+    if (!N.is(Op::Declare) || !IsUnused(W.P.variable(N.Ref)))
+      continue;
+    const Span Statement = statementAround(W, N);
+    if (!Statement || Statement.Begin != N.Text.Begin)
+      continue;
+    const bool IsAlone = &bracesAround(W, N) == N.parent();
+    if (OnlyMarks || !IsAlone || (N.Size > 1 && !isPure(N.child(0)))) {
+      Out.replace(Statement.start(), "[[maybe_unused]] ");
+    } else {
+      Out.removeStatement(Statement);
+      Gone.push_back(Statement);
+    }
+  }
+  for (const Id Parameter : In.Parameters)
+    if (const Variable *V = W.P.variable(Parameter); IsUnused(V))
+      Out.replace(V->Text.start(), "[[maybe_unused]] ");
 }
 
 } // namespace kerf

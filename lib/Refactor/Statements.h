@@ -3,7 +3,7 @@
 #ifndef KERF_LIB_REFACTOR_STATEMENTS_H
 #define KERF_LIB_REFACTOR_STATEMENTS_H
 
-#include "lib/Refactor/Workspace.h"
+#include "lib/Refactor/FixBuilder.h"
 
 namespace kerf {
 
@@ -19,6 +19,30 @@ const Node &bracesAround(const Workspace &W, const Node &N);
 /// As statementAround, provided that it does nothing but \p Effect and, at
 /// most, tests whether that has failed.
 Span statementThatIs(const Workspace &W, const Node &Effect);
+
+/// A whole statement, with its semicolon and its `#pragma unroll`.
+struct StatementSite {
+  Span Text;
+  /// If it is the body of another, or follows a label, the text of what it
+  /// belongs to.
+  Span Owner;
+
+  explicit operator bool() const { return static_cast<bool>(Text); }
+};
+
+/// Empty where no other statement can be put beside \p Statement.
+StatementSite siteOf(const Workspace &W, const Node &Statement);
+
+/// Puts lines before and after it, and braces around them all where those are
+/// needed.
+void surround(StatementSite Site, ArrayRef<std::string> Before,
+              ArrayRef<std::string> After, FixBuilder &Out);
+
+/// Removes the variables of \p In that lose their last use with \p Gone, unless
+/// \p Added names them. Those that cannot go, or all with \p OnlyMarks, are
+/// marked as unused.
+void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
+                         StringRef Added, bool OnlyMarks, FixBuilder &Out);
 
 } // namespace kerf
 

@@ -27,6 +27,8 @@ struct Evidence {
   std::string Obstacle;
   /// What the compiler said, if it refused the fixed source.
   std::string BrokenFix;
+  /// Whether the code has the finding's Symptom, where that can be told.
+  std::optional<bool> Confirms;
 };
 
 } // namespace kerf

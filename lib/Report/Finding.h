@@ -21,6 +21,25 @@ enum class Prospect : uint8_t {
   DroppedRepeats,
 };
 
+/// What the compiled code must show, if a finding is right.
+enum class Symptom : uint8_t {
+  None,
+  Call,
+  DoublePrecision,
+  LocalMemory,
+  /// Only the compiled code tells of these, so the finding is a mere question
+  /// to it.
+  Spills,
+};
+
+/// Advice with one cause is shown together, and the heaviest first.
+struct AdviceGroup {
+  /// Empty for a finding that stands alone.
+  std::string Cause;
+  /// How often a thread pays for it, as a rough rank.
+  unsigned Weight = 0;
+};
+
 struct Note {
   FileRange Where;
   std::string Message;
@@ -70,6 +89,8 @@ struct Finding {
   std::vector<FileRange> AlsoSilencedAt;
 
   Prospect Gain = Prospect::Open;
+  Symptom Shows = Symptom::None;
+  AdviceGroup Group;
   /// What all work units must agree on, if the check needs Rule::AllUses.
   std::string Claim;
 

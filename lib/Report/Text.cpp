@@ -1,5 +1,6 @@
 #include "lib/Edit/Diff.h"
 #include "lib/Edit/Replace.h"
+#include "lib/Report/GroupAdvice.h"
 #include "lib/Report/Printable.h"
 #include "lib/Report/Report.h"
 #include "lib/Report/SourceView.h"
@@ -53,6 +54,13 @@ public:
     printNotes(Found.Where, Found.EvidenceNotes);
   }
 
+  /// One more of a group: its own line, without the source and the notes.
+  void printBriefly(const Finding &Found) {
+    printLine(Found.Where, "remark", Found.Message + " [" + Found.Check + "]");
+    if (!Found.Command.empty())
+      printLine(Found.Where, "note", Found.Notes.back().Message);
+  }
+
   void printRefusal(const Remark &Why) {
     printWithSource(Why.Where, DiagnosticsEngine::Error, Why.Message);
     if (!Why.Advice.empty())
@@ -76,7 +84,9 @@ private:
     OS.changeColor(raw_ostream::SAVEDCOLOR, /*Bold=*/true);
     Sources.locate(Where).getBegin().print(OS, Sources.manager());
     OS << ": ";
-    OS.changeColor(Label == "note" ? raw_ostream::CYAN : raw_ostream::GREEN,
+    OS.changeColor(Label == "note"     ? raw_ostream::CYAN
+                   : Label == "remark" ? raw_ostream::BLUE
+                                       : raw_ostream::GREEN,
                    /*Bold=*/true);
     OS << Label << ": ";
     OS.resetColor() << printable(Message) << '\n';
@@ -139,8 +149,11 @@ void printText(raw_ostream &OS, const Report &Result, const Project &Tree) {
   TextPrinter Printer(OS, Result.Files, Tree);
   for (const AppliedFix &Done : Result.Fixed)
     Printer.print(Done);
-  for (const Finding &Found : Result.Findings)
-    Printer.print(Found);
+  for (const FindingGroup &Each : groupAdvice(Result.Findings)) {
+    Printer.print(*Each.First);
+    for (const Finding *Other : Each.Others)
+      Printer.printBriefly(*Other);
+  }
 }
 
 void printRemarks(raw_ostream &OS, ArrayRef<Remark> Refusals,

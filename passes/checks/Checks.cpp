@@ -3,6 +3,7 @@
 #include "lib/Analysis/Flow/UsedText.h"
 #include "lib/Refactor/KernelSites.h"
 #include "passes/checks/Check.h"
+#include "passes/launch/Tunings.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace kerf {
@@ -91,10 +92,14 @@ static CheckResults runChecks(const Program &P, const CheckRequest &Asked,
     Results.Used.push_back(W.Source.rangeOf(Text));
   if (Asked.ListsKernels)
     Results.Kernels = findKernelSites(W);
+  if (Asked.Tunes)
+    launch::addTunings(W, Results.Kernels);
   llvm::raw_string_ostream Dump(Results.Dump);
   for (const DumpPart &Part : dumpParts())
-    if (is_contained(Asked.Dump, Part.Name))
-      Part.Print(W, Dump << "--- " << Part.Name << '\n');
+    if (is_contained(Asked.Dump, Part.Name)) {
+      Dump << "--- " << Part.Name << '\n';
+      Part.Print ? Part.Print(W, Dump) : launch::dumpTunings(W, Dump);
+    }
   return Results;
 }
 

@@ -51,6 +51,37 @@ void Reporter::expect(Prospect Gain) {
     Findings.back().Gain = Gain;
 }
 
+void Reporter::expect(Symptom Shows) {
+  if (!IsDropped)
+    Findings.back().Shows = Shows;
+}
+
+void Reporter::runsAt(const WarmPlace &Place) {
+  runsIn(Place.In);
+  concerns(P.functionOf(*Place.At));
+  if (Place.Loop)
+    note(Place.Loop->Text.start(),
+         Place.In.describe() + " runs it in this loop");
+  else if (&P.functionOf(*Place.At) != Place.In.Body)
+    note(Place.In.Body->NameText, Place.In.describe() + " runs it");
+  if (!IsDropped)
+    Findings.back().Group.Weight = Place.weight();
+}
+
+void Reporter::repeatedBy(const RepeatedPlace &Place) {
+  for (const Node *Call : Place.By.Calls)
+    if (!Call->has(Node::Implicit))
+      note(Call->Text, "called here");
+  note(Place.By.Loop->Text.start(), "in this loop");
+  if (Place.isDirect() && Place.In->isTimedRepetition())
+    expect(Prospect::DroppedRepeats);
+}
+
+void Reporter::groupBy(const Twine &Cause) {
+  if (!IsDropped)
+    Findings.back().Group.Cause = Cause.str();
+}
+
 void Reporter::varies(VaryingInput Value) {
   if (!IsDropped)
     Findings.back().Varying = std::move(Value);

@@ -3,6 +3,8 @@
 #ifndef KERF_PASSES_CHECKS_REPORTER_H
 #define KERF_PASSES_CHECKS_REPORTER_H
 
+#include "lib/Analysis/Flow/WarmCode.h"
+#include "lib/Refactor/HostLoop.h"
 #include "lib/Refactor/Workspace.h"
 #include "lib/Report/Finding.h"
 
@@ -13,7 +15,7 @@ namespace kerf {
 class Reporter {
 public:
   Reporter(StringRef Check, const Workspace &W)
-      : Check(Check), Source(W.Source), Asked(W.Asked) {}
+      : Check(Check), P(W.P), Source(W.Source), Asked(W.Asked) {}
 
   /// The value that one of the check's options has at \p Where.
   unsigned option(const RuleOption &Option, Span Where) const;
@@ -49,6 +51,14 @@ public:
                const Twine &Advice);
 
   void expect(Prospect Gain);
+  void expect(Symptom Shows);
+  /// Names the kernel and the loop, and ranks the finding by them.
+  void runsAt(const WarmPlace &Place);
+  /// Names the loop and the calls from there.
+  void repeatedBy(const RepeatedPlace &Place);
+  void groupBy(const Twine &Cause);
+  /// Whether no finding of this check stands on \p Text yet. Twins share it.
+  bool isFirstAt(Span Text) { return Taken.insert(Text).second; }
   void varies(VaryingInput Value);
 
   StringRef check() const { return Check; }
@@ -56,9 +66,11 @@ public:
 
 private:
   StringRef Check;
+  const Program &P;
   const SourceText &Source;
   const CheckRequest &Asked;
   std::vector<Finding> Findings;
+  std::set<Span> Taken;
   /// The last finding was left out.
   bool IsDropped = true;
 };

@@ -47,6 +47,9 @@ private:
                function_ref<std::vector<Candidate>(const Search &)> Choose);
   Error measure();
   Error work();
+  Licence licence() const {
+    return {Asked.Rewrites.Unsafe, Asked.Tolerance > 0};
+  }
 
   const Options &Asked;
   const CheckSuite &Checks;
@@ -121,7 +124,8 @@ Error Optimizer::analyse(const std::string &Named) {
                                      Asked.Rewrites.Build.Excludes, "")),
                                  .CacheFolder = Asked.CacheFolder,
                                  .Named = Of.Named,
-                                 .HasProfile = true},
+                                 .HasProfile = true,
+                                 .Tunes = true},
                  Checks, *Config, Of.Store, Log);
   return (Named.empty() ? Engine->analyse(Of.Files)
                         : Engine->update(Original, Of.Files, {}))
@@ -170,7 +174,7 @@ Error Optimizer::analyseAll() {
   for (const CompileJob &Job : Of.TheBuild.Jobs)
     if (What.Toolkit.empty() && Job.IsNvcc && !Job.Device.Program.empty())
       What.Toolkit = absolutePath("../..", realPath(Job.Device.Program));
-  Patches.emplace(Of, *Engine, Original, Asked.Rewrites, Make);
+  Patches.emplace(Of, *Engine, Original, Asked.Rewrites, licence(), Make);
   if (Given)
     if (Error Failure = ProfiledKernels(Original.Kernels, *Given)
                             .checkFit(Of.TheBuild.LeftOut.empty()))
@@ -192,7 +196,7 @@ Error Optimizer::addProposals() {
     say(Log, "note: the profiler saw no kernel, so the wall time decides");
   auto [Offered, WaitsForProfile] =
       propose(Original, {Own ? &*Own : nullptr, Given ? &*Given : nullptr},
-              Of.Files, Of.Tree, Asked.Rewrites.Unsafe);
+              Of.Files, Of.Tree, licence());
   What.WaitsForProfile = WaitsForProfile;
   // What an earlier round proposed keeps its place, and what became of it.
   const size_t Earlier = What.Changes.size();

@@ -48,11 +48,16 @@ Error Patcher::applyFixes(Step Fixes, Patch &Into) {
                              map_range(Fixes, std::mem_fn(&Proposal::Check)),
                              Found.Check);
     });
+    for (Finding &Found : Known.Selected.Findings)
+      if (Found.Remedy && !Allowed.covers(Found.Remedy->Grounds.verdict()))
+        refuseFix(Found, Found.Where,
+                  "it would have to assume that " +
+                      Found.Remedy->assumptions().front());
   };
   FixState Start{Into.Files, Original};
   KeepWanted(Start.Known, Start.Files);
   Expected<FixState> End = kerf::applyFixes(
-      std::move(Start), Options.Unsafe ? FixLevel::Unsafe : FixLevel::Safe,
+      std::move(Start), FixLevel::Unsafe,
       [&](const Analysis &Before, const Draft &Files, ArrayRef<unsigned> Jobs) {
         Expected<Analysis> After = Engine.update(Before, Files, Jobs);
         if (After)
@@ -111,7 +116,44 @@ Error Patcher::applyRewrite(Step One, Patch &Into) {
   return Into.Files.with(Change.Edits).moveInto(Into.Files);
 }
 
-Error Patcher::applyVersions(Step Kernels, Patch &Into) {
+std::vector<Edit> Patcher::editsOfTuning(const Proposal &Wanted,
+                                         const Analysis &Known,
+                                         Patch &Into) const {
+  const Scope Editable = Engine.scopeOf(Known);
+  const auto IsClosed = [&](const Edit &Each) {
+    return Editable.excludes(Each.Range.File) ||
+           Editable.isThirdParty(Each.Range.File) ||
+           !Of.Tree.contains(Each.Range.File);
+  };
+  for (const KernelSite &Site : Known.Kernels)
+    for (const Tuning &Own : Site.Tunings)
+      // Another change of an expression may leave other functions to
+      // approximate.
+      if (Own.Turns == Wanted.Turns &&
+          (Own.Turns == Tuning::Knob::Math ||
+           Own.Change.Description == Wanted.What.Description) &&
+          touch(Into.Files.originOf(Own.Where), Wanted.Where) &&
+          Allowed.covers(Own.Change.Grounds.verdict()) &&
+          none_of(Own.Change.Edits, IsClosed)) {
+        for (std::string &Each : Own.Change.assumptions())
+          Into.Assumptions.insert(std::move(Each));
+        return Own.Change.Edits;
+      }
+  return {};
+}
+
+static std::vector<Edit> editsOfVersions(const Proposal &Wanted,
+                                         const Analysis &Known,
+                                         const Draft &Files) {
+  const auto Site = find_if(Known.Kernels, [&](const KernelSite &Own) {
+    return Own.Called.Name == Wanted.Kernel &&
+           touch(Files.originOf(Own.Where), Wanted.Where);
+  });
+  return Site == Known.Kernels.end() ? std::vector<Edit>()
+                                     : writeVersions(*Site, Wanted.Cases);
+}
+
+Error Patcher::applyToKernels(Step Changes, Patch &Into) {
   std::optional<Analysis> Updated;
   if (!Into.Files.changedFiles().empty())
     if (Error Failure =
@@ -120,23 +162,25 @@ Error Patcher::applyVersions(Step Kernels, Patch &Into) {
       return Failure;
   const Analysis &Known = Updated ? *Updated : Original;
   std::vector<Edit> Edits;
-  for (const Proposal *Each : Kernels) {
-    const auto Site = find_if(Known.Kernels, [&](const KernelSite &Own) {
-      return Own.Called.Name == Each->Kernel &&
-             touch(Into.Files.originOf(Own.Where), Each->Where);
-    });
-    const std::vector<Edit> Own = Site == Known.Kernels.end()
-                                      ? std::vector<Edit>()
-                                      : writeVersions(*Site, Each->Cases);
+  for (const Proposal *Each : Changes) {
+    const bool IsTuning = Each->What.Is == Kind::Tuning;
+    const std::vector<Edit> Own =
+        IsTuning ? editsOfTuning(*Each, Known, Into)
+                 : editsOfVersions(*Each, Known, Into.Files);
     if (Own.empty())
-      Into.Refused[Each] = "the other changes have made its values constant";
+      Into.Refused[Each] =
+          IsTuning ? "it is not proved after the other changes, or it would "
+                     "edit a file that is not the project's"
+                   : "the other changes have made its values constant";
     append_range(Edits, Own);
   }
   if (!Into.Refused.empty())
     return Error::success();
   const Draft Before = Into.Files;
-  if (Error Failure = Before.with(Edits).moveInto(Into.Files))
-    return Failure;
+  if (Error Failure = Before.with(Edits).moveInto(Into.Files)) {
+    Into.Refused[nullptr] = toString(std::move(Failure));
+    return Error::success();
+  }
   const std::vector<unsigned> Readers = kerf::readersOf(Edits, Known.Files);
   std::vector<ParsedJob> Parsed = Known.Jobs;
   if (Error Failure = Engine.parse(Readers, Into.Files, Parsed))
@@ -145,7 +189,7 @@ Error Patcher::applyVersions(Step Kernels, Patch &Into) {
     if (const auto New =
             newErrors(Known.Jobs[Job].Problems, Parsed[Job].Problems);
         !New.empty())
-      Into.Refused[Kernels.size() == 1 ? Kernels.front() : nullptr] =
+      Into.Refused[Changes.size() == 1 ? Changes.front() : nullptr] =
           "the result does not compile: " + New.front().Message;
   return Error::success();
 }
@@ -153,15 +197,17 @@ Error Patcher::applyVersions(Step Kernels, Patch &Into) {
 Expected<Patch> Patcher::make(std::vector<const Proposal *> Wanted) {
   // Fixes are known by their places in the untouched source, and versions go
   // around whatever the others leave.
-  std::ranges::stable_sort(Wanted, {},
-                           [](const Proposal *Each) { return Each->What.Is; });
+  std::ranges::stable_sort(Wanted, {}, [](const Proposal *Each) {
+    return std::pair(Each->What.Is, Each->Turns);
+  });
   Patch Now{Of.Files};
   for (Step Rest = Wanted; !Rest.empty() && Now.Refused.empty();) {
     const Kind Is = Rest.front()->What.Is;
     const bool IsRewrite = Is == Kind::Layout || Is == Kind::Specialization;
     const Step Next = IsRewrite ? Rest.take_front()
                                 : Rest.take_while([&](const Proposal *Each) {
-                                    return Each->What.Is == Is;
+                                    return Each->What.Is == Is &&
+                                           Each->Turns == Rest.front()->Turns;
                                   });
     Rest = Rest.drop_front(Next.size());
     const std::vector<const Proposal *> SoFar =
@@ -172,7 +218,7 @@ Expected<Patch> Patcher::make(std::vector<const Proposal *> Wanted) {
     }
     if (Error Failure = IsRewrite         ? applyRewrite(Next, Now)
                         : Is == Kind::Fix ? applyFixes(Next, Now)
-                                          : applyVersions(Next, Now))
+                                          : applyToKernels(Next, Now))
       return Failure;
     Made[SoFar] = Now;
   }

@@ -28,9 +28,9 @@ class Patcher {
 public:
   /// \p Original is the analysis of the untouched source.
   Patcher(LoadedProject &Of, Analyser &Engine, const Analysis &Original,
-          RewriteOptions Options, RewriteMaker Make)
+          RewriteOptions Options, Licence Allowed, RewriteMaker Make)
       : Of(Of), Engine(Engine), Original(Original), Options(std::move(Options)),
-        Make(Make) {}
+        Allowed(Allowed), Make(Make) {}
 
   Expected<Patch> make(std::vector<const Proposal *> Wanted);
 
@@ -42,13 +42,17 @@ private:
 
   Error applyFixes(Step Fixes, Patch &Into);
   Error applyRewrite(Step One, Patch &Into);
-  Error applyVersions(Step Kernels, Patch &Into);
+  /// Tunings of one knob, or versions.
+  Error applyToKernels(Step Changes, Patch &Into);
+  std::vector<Edit> editsOfTuning(const Proposal &Wanted, const Analysis &Known,
+                                  Patch &Into) const;
   bool lacksStandard(const Draft &Files) const;
 
   LoadedProject &Of;
   Analyser &Engine;
   const Analysis &Original;
   RewriteOptions Options;
+  Licence Allowed;
   RewriteMaker Make;
   /// Trials often begin with the same changes.
   std::map<std::vector<const Proposal *>, Patch> Made;

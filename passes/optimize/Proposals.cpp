@@ -30,7 +30,7 @@ public:
         HasOwn(Times.Own), Hot(Known.Kernels, Heat),
         Timed(Known.Kernels, Times.Own ? *Times.Own : None) {}
 
-  Proposals run(bool Unsafe) &&;
+  Proposals run(Licence Allowed) &&;
 
 private:
   /// Nothing if they are cold.
@@ -38,10 +38,11 @@ private:
                                 ArrayRef<const KernelSite *> Sites) const;
   bool isWorth(const std::optional<Proposal> &Made, double LeastShare);
   bool isByWallTime() const { return HasProfile && Heat.Kernels.empty(); }
-  void addFix(const Finding &Found, bool Unsafe);
+  void addFix(const Finding &Found, Licence Allowed);
   void addLayout(const Words &Target, const FileRange &Where,
                  ArrayRef<const KernelSite *> Sites, ArrayRef<StringRef> Lanes);
   void addHostLayouts(const KernelSite &Site);
+  void addTunings(const KernelSite &Site, Licence Allowed);
   void addVersions(const KernelSite &Site, ArrayRef<Finding> Varying);
   void addSpecializations(const KernelSite &Site,
                           MutableArrayRef<Finding> Varying);
@@ -105,7 +106,100 @@ bool Proposer::isWorth(const std::optional<Proposal> &Made, double LeastShare) {
   return IsHot;
 }
 
-void Proposer::addFix(const Finding &Found, bool Unsafe) {
+/// Empty if there is none.
+static std::string obstacleTo(const Fix &Change, Licence Allowed) {
+  const Verdict &Holds = Change.Grounds.verdict();
+  if (Allowed.covers(Holds))
+    return {};
+  if (Holds.isProvedUpTo(Bearing::Rounding))
+    return "it needs --tolerance, since " +
+           join(Change.assumptions(), ", and ");
+  return "it needs --unsafe-fixes, to assume that " +
+         join(Change.assumptions(), ", and that ");
+}
+
+/// Whether the profile leaves \p Offered a chance. An axis that varies does.
+static bool mayGain(const Tuning &Offered,
+                    const std::optional<TypicalLaunch> &Seen) {
+  // A large GPU runs about a thousand blocks at once, and starts one or two in
+  // a nanosecond.
+  constexpr double FewBlocks = 600, LeastMerged = 4096, ShortBlock = 4e-9;
+  constexpr unsigned LeastAlongAxis = 16;
+  if (!Seen)
+    return Offered.When == Tuning::Need::Nothing;
+  double Blocks = 1;
+  for (const unsigned Along : Seen->Grid)
+    Blocks *= Along ? Along : LeastMerged;
+  if (Offered.Block == Seen->Block ||
+      (Offered.MostRegisters != 0 && Seen->Registers <= Offered.MostRegisters))
+    return false;
+  switch (Offered.When) {
+  case Tuning::Need::Nothing:
+    return true;
+  case Tuning::Need::FewBlocks:
+    return Blocks < FewBlocks;
+  case Tuning::Need::ManyBlocks:
+    return Blocks >= FewBlocks;
+  case Tuning::Need::ShortBlocks:
+    return Blocks >= LeastMerged && Seen->Seconds < ShortBlock * Blocks &&
+           (Seen->Grid[Offered.Axis] == 0 ||
+            Seen->Grid[Offered.Axis] >= LeastAlongAxis);
+  }
+  return false;
+}
+
+/// The first of each knob is tried, and a few others if that wins.
+void Proposer::addTunings(const KernelSite &Site, Licence Allowed) {
+  constexpr unsigned MostVariants = 3;
+  constexpr double LeastShare = 0.05;
+  if (!isWorth(start(Kind::Tuning, Site.Where, &Site),
+               Site.Tunings.empty() ? 0 : LeastShare))
+    return;
+  std::optional<TypicalLaunch> Seen = Hot.typicalLaunchOf(Site);
+  if (!Seen)
+    Seen = Timed.typicalLaunchOf(Site);
+  std::map<std::pair<Tuning::Knob, FileRange>, std::vector<const Tuning *>>
+      Taken;
+  for (const Tuning &Each : Site.Tunings) {
+    WaitsForProfile |= !Seen && Each.When != Tuning::Need::Nothing;
+    const bool IsMath = Each.Turns == Tuning::Knob::Math;
+    std::vector<const Tuning *> &Rivals = Taken[{Each.Turns, Each.Where}];
+    if (!mayGain(Each, Seen) || Rivals.size() == MostVariants ||
+        (!Rivals.empty() && Rivals.front()->Axis != Each.Axis) ||
+        (IsMath && !Allowed.Rounds))
+      continue;
+    // A helper that it changes may serve other kernels too.
+    std::vector<const KernelSite *> Sites =
+        Hot.sitesOf({.Where = Each.Where, .Remedy = Each.Change});
+    if (!is_contained(Sites, &Site))
+      Sites.push_back(&Site);
+    std::optional<Proposal> Made = start(Kind::Tuning, Each.Where, Sites);
+    if (!Made || any_of(All, [&](const Proposal &Old) {
+          return Old.Where == Each.Where &&
+                 Old.What.Description == Each.Change.Description;
+        }))
+      continue;
+    trials::Change &What = Made->What;
+    Made->Turns = Each.Turns;
+    What.Description = Each.Change.Description;
+    What.Subject =
+        formatv("tuning {0} of {1} at {2}", static_cast<unsigned>(Each.Turns),
+                What.Place, Each.Where.Begin);
+    What.Group =
+        IsMath || Each.Turns == Tuning::Knob::Accumulator
+            ? formatv("tuning {0} of {1}", static_cast<unsigned>(Each.Turns),
+                      Site.Called.Name)
+                  .str()
+            : What.Subject;
+    What.Variant = Rivals.size();
+    What.Size = sizeOf(Each.Change.Edits, Files);
+    What.Obstacle = obstacleTo(Each.Change, Allowed);
+    Rivals.push_back(&Each);
+    All.push_back(std::move(*Made));
+  }
+}
+
+void Proposer::addFix(const Finding &Found, Licence Allowed) {
   const Fix &Remedy = *Found.Remedy;
   const auto Sites = Hot.sitesOf(Found);
   std::optional<Proposal> Made = start(Kind::Fix, Found.Where, Sites);
@@ -124,9 +218,8 @@ void Proposer::addFix(const Finding &Found, bool Unsafe) {
     What.Kernels.clear();
   if (Found.Gain == Prospect::DroppedRepeats)
     What.Obstacle = "a loop repeats just this, as a benchmark does";
-  else if (!Remedy.isSafe() && !Unsafe)
-    What.Obstacle = "it needs --unsafe-fixes, to assume that " +
-                    join(Remedy.assumptions(), ", and that ");
+  else
+    What.Obstacle = obstacleTo(Remedy, Allowed);
   All.push_back(std::move(*Made));
 }
 
@@ -259,17 +352,18 @@ void Proposer::addSpecializations(const KernelSite &Site,
   }
 }
 
-Proposals Proposer::run(bool Unsafe) && {
+Proposals Proposer::run(Licence Allowed) && {
   std::map<const KernelSite *, std::vector<Finding>> Varying;
   for (const Finding &Found : Known.Selected.Findings)
     if (Found.Remedy && Found.Gain != Prospect::Nothing)
-      addFix(Found, Unsafe);
+      addFix(Found, Allowed);
     else if (const auto Sites = Hot.sitesOf(Found);
              Found.Varying && Sites.size() == 1)
       Varying[Sites.front()].push_back(Found);
   for (const KernelSite &Site : Known.Kernels) {
     addVersions(Site, Varying[&Site]);
     addSpecializations(Site, Varying[&Site]);
+    addTunings(Site, Allowed);
   }
   // layout --type|--array NAME --to LAYOUT [OPTION...]
   for (const Finding &Found : Known.Selected.Findings)
@@ -289,8 +383,8 @@ Proposals Proposer::run(bool Unsafe) && {
 }
 
 Proposals propose(const Analysis &Known, Profiles Times, const Draft &Files,
-                  const Project &Tree, bool Unsafe) {
-  return Proposer(Known, Times, Files, Tree).run(Unsafe);
+                  const Project &Tree, Licence Allowed) {
+  return Proposer(Known, Times, Files, Tree).run(Allowed);
 }
 
 } // namespace kerf::optimize

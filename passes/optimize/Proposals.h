@@ -19,6 +19,8 @@ struct Proposal {
   std::string Check;
   /// For a layout or a specialisation: the arguments of kerf's own command.
   std::vector<std::string> Command;
+  /// For a tuning, which is also known by its place and its description.
+  Tuning::Knob Turns = Tuning::Knob::Block;
   /// For versions.
   std::string Kernel;
   std::vector<Case> Cases;
@@ -37,8 +39,21 @@ struct Proposals {
   bool WaitsForProfile = false;
 };
 
+/// What the user lets a change assume. A sum by atomics may always be
+/// regrouped.
+struct Licence {
+  bool Unsafe = false;
+  bool Rounds = false;
+
+  bool covers(const Verdict &Holds) const {
+    return Holds.isProvedUpTo(Unsafe   ? Bearing::Behaviour
+                              : Rounds ? Bearing::Rounding
+                                       : Bearing::OpenOrder);
+  }
+};
+
 Proposals propose(const Analysis &Known, Profiles Times, const Draft &Files,
-                  const Project &Tree, bool Unsafe);
+                  const Project &Tree, Licence Allowed);
 
 /// See Change::Size.
 uint64_t sizeOf(ArrayRef<Edit> Edits, const Draft &Files);

@@ -92,7 +92,7 @@ static std::string conditionOf(std::string Start,
       Start += Column + Each.size() + 7 > Width ? " &&\n" + Margin : " && ";
     Start += Each;
   }
-  return Start + ")\n";
+  return Start + ")";
 }
 
 std::vector<Edit> writeVersions(const KernelSite &Site, ArrayRef<Case> Cases) {
@@ -118,18 +118,19 @@ std::vector<Edit> writeVersions(const KernelSite &Site, ArrayRef<Case> Cases) {
   if (Conditions.empty())
     return {};
   const BodyAsLambda &Body = *Site.Body;
-  const std::string Margin = Body.Margin + Body.Level;
-  const std::string Call = Margin + Body.Level + Body.Name + "();\n";
-  std::string Text = (Body.StartsLine ? "" : "\n") + Margin + "};\n" + Margin +
-                     "// Each call is compiled on its own, with the values of "
-                     "its condition as constants.\n";
+  const std::string Margin = Body.Margin + Body.Level,
+                    Call = Body.Level + Body.Name + "();";
+  std::vector<std::string> Lines = {
+      "// Each call is compiled on its own, with the values of its condition "
+      "as constants."};
   for (const auto [Index, Each] : enumerate(Conditions))
-    Text +=
-        conditionOf(Margin + (Index == 0 ? "if (" : "else if ("), Each) + Call;
-  Text += Margin + "else\n" + Call + (Body.StartsLine ? "" : Body.Margin);
-  std::vector<Edit> Edits = Body.Edits;
-  Edits.push_back({Body.End, std::move(Text)});
-  return Edits;
+    llvm::append_values(
+        Lines,
+        conditionOf(Margin + (Index == 0 ? "if (" : "else if ("), Each)
+            .substr(Margin.size()),
+        Call);
+  llvm::append_values(Lines, "else", Call);
+  return Body.closedBy(Lines);
 }
 
 } // namespace kerf::optimize

@@ -62,6 +62,8 @@ struct Cell {
   bool Escaped = false;
   /// Library code reads it.
   bool IsExposed = false;
+  /// It has no type yet, but has been filled.
+  bool HoldsBytes = false;
   /// Its initial value is no part of Held.
   bool LacksInitial = false;
 

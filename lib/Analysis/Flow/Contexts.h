@@ -18,6 +18,15 @@ namespace kerf {
 Proof joinTwins(const Analyses &A, const Node &N,
                 function_ref<Verdict(const Node &Twin)> Judge);
 
+/// The node around \p Twin that has the text of \p Outer; null if there is
+/// none.
+inline const Node *twinAround(const Node &Twin, const Node &Outer) {
+  const Node *Around = &Twin;
+  while (Around && (Around->Text != Outer.Text || Around->Kind != Outer.Kind))
+    Around = Around->parent();
+  return Around;
+}
+
 /// The verdict on a node as \p Root runs it, through \p Calls, the innermost
 /// first. Nothing if that depends on the callers of \p Root.
 using PathJudge = function_ref<std::optional<Verdict>(

@@ -26,6 +26,13 @@ struct Number {
   bool operator==(const Number &) const = default;
 };
 
+/// Whether a power with it is a few products, or a square root, or the inverse
+/// of those.
+inline bool isSmallExponent(Number Exponent) {
+  return is_contained({-4.0, -3.0, -2.0, -1.0, -0.5, 0.5, 1.0, 2.0, 3.0, 4.0},
+                      Exponent.asDouble());
+}
+
 /// How C++ spells a type that holds just those numbers.
 StringRef typeNameOf(Scalar Type);
 

@@ -174,6 +174,13 @@ void Store::fill(Cell &C, bool WithZero, Write How) {
   if (isNumber(C.Repr))
     return store(C, WithZero ? Value::of(Number{C.Repr, 0}) : Value::unknown(),
                  How);
+  // The statement runs again if an access tells the type.
+  if (C.Type == 0 && C.Kind == Cell::Origin::Heap && !C.Escaped) {
+    if (!std::exchange(C.HoldsBytes, true))
+      wake(C);
+    watch(C);
+    return store(C, Value(), How);
+  }
   const Record *Class = P.record(C.Type);
   if (!Class)
     return escape(C);
@@ -183,8 +190,12 @@ void Store::fill(Cell &C, bool WithZero, Write How) {
 }
 
 void Store::copy(Cell &To, Cell &From, Write How) {
-  if (From.Type == 0 && !From.Escaped)
-    return watch(From); // Raw memory that nothing has been put in yet.
+  if (From.Type == 0 && !From.Escaped) {
+    readWhole(From, *How.At);
+    if (From.HoldsBytes)
+      fill(To, /*WithZero=*/false, How);
+    return watch(From);
+  }
   if (From.Type == 0 || accessedAs(To, From.Type, From.Repr) != &To) {
     expose(From, *How.At);
     return escape(To);

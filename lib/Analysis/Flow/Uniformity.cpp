@@ -1,4 +1,5 @@
 #include "lib/Analysis/Flow/Uniformity.h"
+#include "lib/Analysis/Flow/Invariance.h"
 
 namespace kerf {
 namespace {
@@ -88,13 +89,9 @@ bool Agreement::onBranchesAround(const Node &N) {
 
 /// Whether a thread that takes \p Jump may miss \p N by that.
 static bool mayPassOver(const Node &Jump, const Node &N) {
-  const Node *Around = Jump.parent();
-  while (Around && !Around->is(Op::Loop) &&
-         !(Around->is(Op::Switch) && Jump.is(Op::Break)))
-    Around = Around->parent();
   if (!Jump.is(Op::Return))
-    return Around && Around->contains(N);
-  for (; Around; Around = Around->parent())
+    return targetOf(Jump) && targetOf(Jump)->contains(N);
+  for (const Node *Around = Jump.parent(); Around; Around = Around->parent())
     if (Around->is(Op::Loop) && Around->contains(N))
       return true;
   return &Jump < &N;

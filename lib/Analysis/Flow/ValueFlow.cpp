@@ -32,6 +32,10 @@ SmallVector<const Cell *, 2> ValueFlow::targetsOf(const Node &Pointer) const {
   return knownTargets(Solved->query(Pointer));
 }
 
+Value ValueFlow::addressesOf(const Node &PlaceOrPointer) const {
+  return Solved->query(PlaceOrPointer);
+}
+
 const Cell *ValueFlow::cellOf(const Variable &V) const {
   return Solved->Memory.find(V.Symbol);
 }

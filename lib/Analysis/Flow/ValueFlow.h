@@ -26,6 +26,8 @@ public:
   SmallVector<const Cell *, 2> cellsOf(const Node &Place) const;
   /// The same for what \p Pointer points to.
   SmallVector<const Cell *, 2> targetsOf(const Node &Pointer) const;
+  /// All that a place may be, or a pointer may lead to.
+  Value addressesOf(const Node &PlaceOrPointer) const;
   const Cell *cellOf(const Variable &V) const;
   /// The cell that holds what \p F returns.
   const Cell *resultOf(const Function &F) const;

@@ -112,6 +112,8 @@ struct Run {
   const Function *Body = nullptr;
   /// By axis, as far as the launch gives them.
   SmallVector<Linear, 0> Blocks, Threads;
+  /// Its indices of Among::Dimension.
+  SmallVector<const Unknown *, 0> Dimensions;
   const Iteration *Within = nullptr;
   const Fact *Path = nullptr;
   /// Its events are [FirstEvent, EndEvent).

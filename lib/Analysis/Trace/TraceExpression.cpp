@@ -314,6 +314,8 @@ Symbolic Tracer::evaluate(const Node &N, bool IsUsed) {
     return Handle;
   }
   case Op::ThreadIndex:
+    return {(N.Size > 1 ? value(N.child(0)).Value : Linear()) +
+            geometry(N.Kind, N, axisOf(N.Ref))};
   case Op::BlockIndex:
   case Op::LaunchSize:
   case Op::WarpSize:

@@ -80,6 +80,9 @@ Linear Tracer::geometry(Op What, const Node &N, unsigned Axis) {
   const auto Scope = N.detail<Among>();
   if (What == Op::ThreadIndex || What == Op::BlockIndex) {
     Made.Count = geometry(Op::LaunchSize, N, Axis).bare();
+  } else if (Scope == Among::Dimension) {
+    const SaveAndRestore Quiet(IsMuted, true);
+    Made.Operands = {value(N.child(1)).Value - value(N.child(0)).Value};
   } else if (What == Op::LaunchSize && Here.In) {
     const ArrayRef<Linear> Blocks = Here.In->Blocks, Threads = Here.In->Threads;
     SmallVector<Linear, 2> Factors;
@@ -97,8 +100,10 @@ Linear Tracer::geometry(Op What, const Node &N, unsigned Axis) {
               ? Factor
               : arithmetic(Operator::Multiply, Made.Operands[0], Factor)};
   }
+  // The host makes these, before the launch has begun.
+  const uint64_t Launch = Scope == Among::Dimension ? ++Clock : Launched;
   return named(
-      hashOf(static_cast<unsigned>(What), N.Detail, N.Ref >> 2, Axis, Launched),
+      hashOf(static_cast<unsigned>(What), N.Detail, N.Ref >> 2, Axis, Launch),
       {.VariesByThread = What == Op::ThreadIndex,
        .IsGeometry = true,
        .Since = Launched},

@@ -401,6 +401,7 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
 
   // All arguments are evaluated before any parameter is set: one may be a call
   // of the same function.
+  const size_t KnownBefore = Unknowns.size();
   SmallVector<std::pair<Symbolic, const Node *>> Passed;
   if (N.is(Op::Construct))
     Passed.emplace_back(Constructed, nullptr);
@@ -428,8 +429,12 @@ Symbolic Tracer::call(const Node &N, bool IsUsed, const Symbolic &Constructed) {
   const SaveAndRestore OwnLoops(Breakables, {});
   const SaveAndRestore Outside(Here);
   Run *Started = N.is(Op::Launch) ? &beginRun(&N, *Callee) : nullptr;
-  if (Started)
+  if (Started) {
     Here.In = Started;
+    for (const Unknown &Index : drop_begin(Unknowns, KnownBefore))
+      if (Index.is(Op::ThreadIndex) && Index.scope() == Among::Dimension)
+        Started->Dimensions.push_back(&Index);
+  }
   if (isRecording())
     Here.Call = &Inlines.emplace_back(Inlined{&N, Here.Call});
   Calls.push_back(&N);

@@ -313,7 +313,8 @@ void Tracer::store(const Symbolic &Address, const Symbolic &Value,
     escape(Address, At);
   if (O.Belongs == Owner::Thread && !Address.IsElement && !O.Escaped) {
     if (Value.Target && !Value.Target->named())
-      Value.Target->Holder = O.Declared;
+      Value.Target->Holder =
+          O.Part == FirstPart ? O.whole().Declared : O.Declared;
     return set(O, Value);
   }
   escape(Value, At);
@@ -363,6 +364,16 @@ void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
   }
 }
 
+/// The ShapeParts that stand for what a library's class holds, where \p O may
+/// be a base of that class.
+static SmallVector<Object *, 2> partsBeside(const Object &O) {
+  if (!O.Parent || O.Part <= SecondPart)
+    return {};
+  return filter_to_vector<2>(O.Parent->Fields, [](const Object *Each) {
+    return Each->Part <= SecondPart;
+  });
+}
+
 /// Unseen code reads the object, and may keep the addresses that it holds.
 void Tracer::lend(const Symbolic &Value, const Node &At) {
   if (!Value.Target)
@@ -370,6 +381,8 @@ void Tracer::lend(const Symbolic &Value, const Node &At) {
   if (const Content *Held = Now.find(Value.Target->Serial))
     escape(*Held, At);
   for (Object *Part : Value.Target->Fields)
+    lend({.Target = Part}, At);
+  for (Object *Part : partsBeside(*Value.Target))
     lend({.Target = Part}, At);
 }
 
@@ -387,7 +400,7 @@ void Tracer::escape(const Symbolic &Value, const Node &At) {
     escape(*Held, At);
   for (Object *Part : O->Fields)
     escape({.Target = Part}, At);
-  if (isBase(*O))
+  if (isBase(*O) || !partsBeside(*O).empty())
     escape({.Target = O->Parent}, At);
 }
 

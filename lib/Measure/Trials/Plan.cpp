@@ -36,8 +36,8 @@ bool Plan::anyOf(const Candidate &Some,
 }
 
 ArrayRef<llvm::StringLiteral> namesOf(Change::Kind) {
-  static constexpr llvm::StringLiteral Names[] = {"fix", "layout",
-                                                  "specialization", "versions"};
+  static constexpr llvm::StringLiteral Names[] = {
+      "fix", "layout", "specialization", "tuning", "versions"};
   return Names;
 }
 

@@ -11,7 +11,7 @@ namespace kerf::trials {
 
 /// One thing that kerf can do to the source.
 struct Change {
-  enum class Kind : uint8_t { Fix, Layout, Specialization, Versions };
+  enum class Kind : uint8_t { Fix, Layout, Specialization, Tuning, Versions };
 
   Kind Is = Kind::Fix;
   /// "file:line"

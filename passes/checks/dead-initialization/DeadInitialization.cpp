@@ -1,7 +1,7 @@
 // kerf-dead-initialization: a clear is overwritten before anything reads it.
 
+#include "lib/Refactor/DeadClears.h"
 #include "passes/checks/Check.h"
-#include "passes/checks/dead-initialization/DeadClears.h"
 
 namespace kerf {
 
@@ -74,9 +74,11 @@ static void run(const Workspace &W, Reporter &Out) {
     if (Clear.Loop)
       Out.alsoSilencedAt(Clear.Loop->Text.start());
     Out.fixOr(dropClear(W, Clear),
-              At.is(Op::Allocate)
+              !At.is(Op::Allocate) ? "remove the clear"
+              : At.lastChild().is(Op::Label)
                   ? "allocate it with Kokkos::WithoutInitializing"
-                  : "remove the clear");
+                  : "construct it with thrust::no_init (CCCL 3.1), or with an "
+                    "allocator that constructs nothing");
   }
 }
 

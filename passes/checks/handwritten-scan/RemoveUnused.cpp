@@ -1,70 +1,12 @@
 // Takes away what only the old scan needed, so that a build which treats
 // warnings as errors still passes.
 
-#include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Assumptions.h"
-#include "lib/Refactor/Statements.h"
 #include "passes/checks/handwritten-scan/Site.h"
-#include "clang/Basic/CharInfo.h"
 
 namespace tok = clang::tok;
 
 namespace kerf::scan {
-
-static bool isWithin(ArrayRef<Span> Ranges, Span Text) {
-  return any_of(Ranges, [&](Span Range) { return Range.contains(Text); });
-}
-
-static bool hasWord(StringRef Text, StringRef Word) {
-  auto IsInName = [](char C) { return clang::isAsciiIdentifierContinue(C); };
-  for (; !Text.empty(); Text = Text.drop_while(IsInName).drop_until(IsInName))
-    if (Text.take_while(IsInName) == Word)
-      return true;
-  return false;
-}
-
-/// By tokens, since a constant that was folded leaves no node.
-static bool losesAllUses(const Workspace &W, const Function &In,
-                         const Variable &V, ArrayRef<Span> Gone) {
-  bool LosesSome = false;
-  for (const RawToken &Each : W.Source.tokensIn(In.body().Text)) {
-    if (Each.Text == V.NameText || W.Source.of(Each.Text) != V.Name)
-      continue;
-    if (!isWithin(Gone, Each.Text))
-      return false;
-    LosesSome = true;
-  }
-  return LosesSome && !isWithin(Gone, V.NameText) &&
-         all_of(W.Uses.seenFrom(In.body(), V.Symbol), [&](const Node *Use) {
-           return Use->is(Op::Declare) || isWithin(Gone, Use->Text);
-         });
-}
-
-void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
-                         StringRef Added, bool OnlyMarks, FixBuilder &Out) {
-  const Workspace &W = Out.W;
-  auto IsUnused = [&](const Variable *V) {
-    return V && !hasWord(Added, V->Name) && losesAllUses(W, In, *V, Gone);
-  };
-  // A later declaration may hold the last use of an earlier one.
-  for (const Node &N : reverse(In.Nodes)) {
-    if (!N.is(Op::Declare) || !IsUnused(W.P.variable(N.Ref)))
-      continue;
-    const Span Statement = statementAround(W, N);
-    if (!Statement || Statement.Begin != N.Text.Begin)
-      continue;
-    const bool IsAlone = &bracesAround(W, N) == N.parent();
-    if (OnlyMarks || !IsAlone || (N.Size > 1 && !isPure(N.child(0)))) {
-      Out.replace(Statement.start(), "[[maybe_unused]] ");
-    } else {
-      Out.removeStatement(Statement);
-      Gone.push_back(Statement);
-    }
-  }
-  for (const Id Parameter : In.Parameters)
-    if (const Variable *V = W.P.variable(Parameter); IsUnused(V))
-      Out.replace(V->Text.start(), "[[maybe_unused]] ");
-}
 
 /// With the comment lines just above it, and one blank line after it.
 static Span linesOf(const SourceText &Source, Span Definition) {

@@ -43,11 +43,6 @@ inline Error noMatch() {
       "kerf could not show that a scan of the runtime leaves the same results");
 }
 
-/// The variables of \p In that are named in \p Gone, but neither elsewhere nor
-/// in \p Added. With \p OnlyMarks, they stay as `[[maybe_unused]]`.
-void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
-                         StringRef Added, bool OnlyMarks, FixBuilder &Out);
-
 /// Removes \p Kernel if it is sure to have no launch outside \p Gone.
 void dropUnusedKernel(const Function &Kernel, ArrayRef<Span> Gone,
                       FixBuilder &Out);

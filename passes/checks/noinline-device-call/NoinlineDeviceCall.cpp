@@ -30,6 +30,7 @@ static std::string describeHeat(const HotCall &C) {
 
 static void explain(const Workspace &W, const HotCall &C, Reporter &Out) {
   Out.runsIn(C.In);
+  Out.expect(Symptom::Call);
   Out.concerns(C.Why == Obstacle::Attribute ? *C.Callee
                                             : W.P.functionOf(*C.Call));
   for (const Node *Outer : C.Path)

@@ -88,6 +88,7 @@ class Cuda(Dialect):
         SUPPORT.replace("BOTH", both)
         + """
 static __device__ unsigned long long seen;
+// NOLINTNEXTLINE(kerf-contended-atomic): the cases count on threads that do not meet here.
 static __device__ void see(long long value) { atomicAdd(&seen, 2ULL * value + 1); }
 template <class T> __global__ void peek(const T *at) { see(number(*at)); }
 

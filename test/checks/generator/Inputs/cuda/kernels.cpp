@@ -18,10 +18,13 @@ constexpr size_t HeapHeader = 32;
 
 enum class State { New, Ready, AtWarpBarrier, AtBlockBarrier, Done };
 
+constexpr unsigned TallestGrid = 65535;
+
 struct Thread {
   State Is;
   ucontext_t Context;
   unsigned long long Offered;
+  bool AsksForMask;
 };
 
 char *const Stacks = static_cast<char *>(
@@ -95,14 +98,15 @@ void runKernel(const Shape &Size, const Call &Kernel) {
   gridDim = Size.Grid;
   blockDim = Size.Block;
   Count = blockDim.x * blockDim.y * blockDim.z;
-  if (Count == 0 || Count > MostThreads || gridDim.x == 0)
+  if (Count == 0 || Count > MostThreads || gridDim.x == 0 || gridDim.y > TallestGrid || gridDim.z > TallestGrid)
     fail("the launch has no valid size");
   Running = &Kernel;
-  for (unsigned Y = 0; Y != gridDim.y; ++Y)
-    for (unsigned X = 0; X != gridDim.x; ++X) {
-      blockIdx = {X, Y, 0};
-      runBlock();
-    }
+  for (unsigned Z = 0; Z != gridDim.z; ++Z)
+    for (unsigned Y = 0; Y != gridDim.y; ++Y)
+      for (unsigned X = 0; X != gridDim.x; ++X) {
+        blockIdx = {X, Y, Z};
+        runBlock();
+      }
   Running = nullptr;
 }
 
@@ -161,6 +165,17 @@ using namespace stand_in;
 void __syncthreads() { waitAt(State::AtBlockBarrier); }
 
 void __syncwarp(unsigned) { waitAt(State::AtWarpBarrier); }
+
+unsigned __activemask() {
+  Threads[Current].AsksForMask = true;
+  __syncwarp();
+  unsigned Mask = 0;
+  for (unsigned Lane = 0, First = Current - lane(); Lane != WarpSize && First + Lane != Count; ++Lane)
+    Mask |= static_cast<unsigned>(Threads[First + Lane].AsksForMask) << Lane;
+  __syncwarp();
+  Threads[Current].AsksForMask = false;
+  return Mask;
+}
 
 void *__nv_aligned_device_malloc(size_t Bytes, size_t Alignment) {
   void *Block = nullptr;

@@ -15,9 +15,10 @@
 #define __constant__
 #define __shared__ static
 #define __forceinline__ inline
+#define __launch_bounds__(...)
 
 struct dim3 {
-  dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1) : x(X), y(Y), z(Z) {}
+  constexpr dim3(unsigned X = 1, unsigned Y = 1, unsigned Z = 1) : x(X), y(Y), z(Z) {}
   unsigned x, y, z;
 };
 struct alignas(16) int4 {
@@ -127,6 +128,19 @@ template <class T>
 T __shfl_up_sync(unsigned Mask, T Value, unsigned By, unsigned Width = 32) {
   const unsigned Lane = stand_in::lane();
   return __shfl_sync(Mask, Value, Lane % Width >= By ? Lane - By : Lane);
+}
+
+template <class T> T __shfl_xor_sync(unsigned Mask, T Value, int Bits) {
+  return __shfl_sync(Mask, Value, stand_in::lane() ^ Bits);
+}
+
+/// The lanes that have come to a warp's barrier with this one.
+unsigned __activemask();
+
+inline bool __all_sync(unsigned Mask, bool Holds) {
+  for (int Bit = 1; Bit != 32; Bit *= 2)
+    Holds &= __shfl_xor_sync(Mask, Holds, Bit);
+  return Holds;
 }
 
 enum cudaError_t { cudaSuccess };

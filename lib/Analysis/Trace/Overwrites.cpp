@@ -1,5 +1,5 @@
-#include "passes/checks/dead-initialization/Overwrites.h"
-#include "passes/checks/dead-initialization/Footprint.h"
+#include "lib/Analysis/Trace/Overwrites.h"
+#include "lib/Analysis/Trace/Footprint.h"
 
 namespace kerf {
 

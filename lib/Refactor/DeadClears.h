@@ -1,8 +1,8 @@
 // Finds the clears that are overwritten before anything reads them, in every
 // context in which they run.
 
-#ifndef KERF_PASSES_CHECKS_DEAD_INITIALIZATION_DEADCLEARS_H
-#define KERF_PASSES_CHECKS_DEAD_INITIALIZATION_DEADCLEARS_H
+#ifndef KERF_LIB_REFACTOR_DEADCLEARS_H
+#define KERF_LIB_REFACTOR_DEADCLEARS_H
 
 #include "lib/Refactor/Workspace.h"
 
@@ -30,10 +30,12 @@ struct DeadClear {
 };
 
 std::vector<DeadClear> findDeadClears(const Workspace &W);
+/// The same for transfers, each of which stands as the clear of what it writes.
+std::vector<DeadClear> findDeadCopies(const Workspace &W);
 
 /// Nothing where a macro spells the clear, or its result is used.
 std::optional<Fix> dropClear(const Workspace &W, const DeadClear &Clear);
 
 } // namespace kerf
 
-#endif // KERF_PASSES_CHECKS_DEAD_INITIALIZATION_DEADCLEARS_H
+#endif // KERF_LIB_REFACTOR_DEADCLEARS_H

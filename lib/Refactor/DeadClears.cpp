@@ -1,9 +1,9 @@
-#include "passes/checks/dead-initialization/DeadClears.h"
+#include "lib/Refactor/DeadClears.h"
 #include "lib/Analysis/Flow/Contexts.h"
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Structure.h"
+#include "lib/Analysis/Trace/Overwrites.h"
 #include "lib/Analysis/Trace/Tracer.h"
-#include "passes/checks/dead-initialization/Overwrites.h"
 
 namespace kerf {
 
@@ -68,7 +68,7 @@ namespace {
 
 class ClearFinder {
 public:
-  explicit ClearFinder(const Workspace &A) : A(A) {}
+  ClearFinder(const Workspace &A, bool OfCopies) : A(A), OfCopies(OfCopies) {}
 
   std::vector<DeadClear> run();
 
@@ -84,12 +84,17 @@ private:
   void addWayTo(DeadClear &Found, const Event &Access) const;
 
   const Workspace &A;
+  bool OfCopies;
   DenseMap<const Function *, std::unique_ptr<Tracer>> Traces;
 };
 
 } // namespace
 
 std::optional<DeadClear> ClearFinder::asClear(const Node &N) const {
+  if (OfCopies)
+    return N.is(Op::Copy) && N.detail<Ordering>() != Ordering::None
+               ? std::optional(DeadClear{&N})
+               : std::nullopt;
   if (N.is(Op::Fill) || (N.is(Op::Allocate) && N.has(Node::Initializes)))
     return DeadClear{&N};
   if (const auto Kernels = A.Flow.calleesOf(N);
@@ -335,7 +340,11 @@ std::vector<DeadClear> ClearFinder::run() {
 }
 
 std::vector<DeadClear> findDeadClears(const Workspace &W) {
-  return ClearFinder(W).run();
+  return ClearFinder(W, /*OfCopies=*/false).run();
+}
+
+std::vector<DeadClear> findDeadCopies(const Workspace &W) {
+  return ClearFinder(W, /*OfCopies=*/true).run();
 }
 
 } // namespace kerf

@@ -4,8 +4,8 @@
 // conditions on the way to the access give the dimensions their lengths. They
 // leave no gap if they fit together like the digits of a number.
 
-#ifndef KERF_PASSES_CHECKS_DEAD_INITIALIZATION_FOOTPRINT_H
-#define KERF_PASSES_CHECKS_DEAD_INITIALIZATION_FOOTPRINT_H
+#ifndef KERF_LIB_ANALYSIS_TRACE_FOOTPRINT_H
+#define KERF_LIB_ANALYSIS_TRACE_FOOTPRINT_H
 
 #include "lib/Analysis/Trace/Polynomial.h"
 
@@ -49,4 +49,4 @@ std::optional<SmallVector<Polynomial, 1>> guardsOf(const Fact &F);
 
 } // namespace kerf
 
-#endif // KERF_PASSES_CHECKS_DEAD_INITIALIZATION_FOOTPRINT_H
+#endif // KERF_LIB_ANALYSIS_TRACE_FOOTPRINT_H

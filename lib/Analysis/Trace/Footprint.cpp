@@ -1,4 +1,4 @@
-#include "passes/checks/dead-initialization/Footprint.h"
+#include "lib/Analysis/Trace/Footprint.h"
 
 namespace kerf {
 
@@ -117,6 +117,9 @@ bool Measurer::isDimension(const Unknown &U) const {
            !isWithin(From.Loop, U.Made.Loop);
   if (!U.is(Op::ThreadIndex) && !U.is(Op::BlockIndex))
     return false;
+  if (U.scope() == Among::Dimension)
+    return From.Over == ThreadScope::Grid && Access.Where.In &&
+           is_contained(Access.Where.In->Dimensions, &U);
   const bool IsOfGrid = U.scope() == Among::Grid ||
                         U.scope() == Among::Blocks ||
                         U.scope() == Among::GridRange;
@@ -171,6 +174,11 @@ bool Measurer::collectGuards() {
       return false;
     Lengths[Loop->Number];
   }
+  // An empty dimension stops an access whose address does not depend on it,
+  // too.
+  if (const Run *In = Access.Where.In; In && From.Over == ThreadScope::Grid)
+    for (const Unknown *U : In->Dimensions)
+      Lengths[U] = Polynomial::of(Linear::of(*U->Made.Count));
   for (const Polynomial &Value :
        llvm::concat<const Polynomial>(Pending, ArrayRef(Offset)))
     for (const Unknown *U : dimensionsOf(Value))
@@ -263,7 +271,8 @@ std::optional<Footprint> Measurer::join(Polynomial Size) {
     Polynomial Stride = Offset.factorOf(*U);
     Begin = Begin.without(*U);
     // What does not move the address only has to let the access happen.
-    const bool Happens = (U->Made.Count && !is_contained(Guarded, U)) ||
+    const bool Happens = (U->Made.Count && U->scope() != Among::Dimension &&
+                          !is_contained(Guarded, U)) ||
                          (Length && isAtLeast(*Length, One));
     if (Stride.isZero() && (!IsExact || Happens))
       continue;

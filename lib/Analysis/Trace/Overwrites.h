@@ -1,7 +1,7 @@
 // Decides, in one trace, whether anything can see what a clear has written.
 
-#ifndef KERF_PASSES_CHECKS_DEAD_INITIALIZATION_OVERWRITES_H
-#define KERF_PASSES_CHECKS_DEAD_INITIALIZATION_OVERWRITES_H
+#ifndef KERF_LIB_ANALYSIS_TRACE_OVERWRITES_H
+#define KERF_LIB_ANALYSIS_TRACE_OVERWRITES_H
 
 #include "lib/Analysis/Trace/Trace.h"
 
@@ -38,4 +38,4 @@ Overwriting fateOf(const Trace &T, const Event &Clear, const Iteration *Around,
 
 } // namespace kerf
 
-#endif // KERF_PASSES_CHECKS_DEAD_INITIALIZATION_OVERWRITES_H
+#endif // KERF_LIB_ANALYSIS_TRACE_OVERWRITES_H

@@ -3,9 +3,9 @@
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Assumptions.h"
+#include "lib/Refactor/DeadClears.h"
 #include "lib/Refactor/Slice.h"
 #include "lib/Refactor/Statements.h"
-#include "passes/checks/dead-initialization/DeadClears.h"
 
 namespace kerf {
 
@@ -24,6 +24,7 @@ static bool isHarmless(const Workspace &W, const Node &N, unsigned Depth = 0) {
     }
     if (Part.is(Op::Opaque))
       return Part.is(Effect::None) || Part.is(Effect::Unrelated) ||
+             (Part.is(Purpose::Bookkeeping) && Part.has(Keeps)) ||
              (Part.is(Effect::Operands) && Part.Size > 1 &&
               all_of(Part.children(), [](const Node &Passed) {
                 return Passed.has(Node::ReadOnly);
@@ -63,7 +64,7 @@ static bool mayRunApart(const Workspace &W, const DeadClear &Clear) {
 
 static std::string skipZeroing(const Node &Allocate, FixBuilder &Out) {
   const Node &Label = Allocate.lastChild();
-  if (!Label.isSpelled())
+  if (!Label.is(Op::Label) || !Label.isSpelled())
     return {};
   const auto Form = Label.detail<LabelForm>();
   const std::string Property = "Kokkos::WithoutInitializing, ";
@@ -81,26 +82,25 @@ static std::string skipZeroing(const Node &Allocate, FixBuilder &Out) {
 static std::string dropFill(const DeadClear &Clear, FixBuilder &Out) {
   const Node &Fill = *Clear.At;
   const auto Orders = Fill.detail<Ordering>();
+  const bool Waits = Clear.MayBeOnHost || Fill.is(Op::Copy);
   if (!hasHarmlessOperands(Out.W, Fill))
     return {};
   if (Orders == Ordering::Fence ||
-      (Orders == Ordering::DefaultQueue &&
-       (Clear.MayBeOnHost || usesStreams(Out.W)))) {
+      (Orders == Ordering::DefaultQueue && (Waits || usesStreams(Out.W)))) {
     if (!Fill.isSpelled())
       return {};
     Out.replace(Fill.Text, Orders == Ordering::Fence
                                ? "Kokkos::fence()"
                                : "cudaStreamSynchronize(0)");
     return Orders == Ordering::Fence ? "keep only its fence"
-           : Clear.MayBeOnHost
-               ? "keep only its wait"
-               : "keep only the order that it gives to the streams";
+           : Waits ? "keep only its wait"
+                   : "keep only the order that it gives to the streams";
   }
   const Span Statement = statementThatIs(Out.W, Fill);
   if (!Statement)
     return {};
   Out.removeStatement(Statement);
-  return "remove the clear";
+  return Fill.is(Op::Copy) ? "remove the copy" : "remove the clear";
 }
 
 /// Removes \p N, which is a statement by itself.
@@ -171,7 +171,8 @@ std::optional<Fix> dropClear(const Workspace &W, const DeadClear &Clear) {
   FixBuilder Out(W);
   const Node &At = *Clear.At;
   const std::string Done = At.is(Op::Allocate) ? skipZeroing(At, Out)
-                           : At.is(Op::Fill)   ? dropFill(Clear, Out)
+                           : At.is(Op::Fill) || At.is(Op::Copy)
+                               ? dropFill(Clear, Out)
                            : At.is(Op::Launch) ? dropLaunch(At, Out)
                                                : dropStore(Clear, Out);
   if (Done.empty())
