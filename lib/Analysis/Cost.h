@@ -15,6 +15,7 @@ enum class Cost : uint8_t {
   TripCount,
   BranchInLoop,
   Stride,
+  Switch,
 };
 
 /// For a message: "a divisor".
@@ -24,7 +25,8 @@ inline StringRef roleOf(Cost Kind) {
                                            "the subscript of a local array",
                                            "a trip count",
                                            "a condition in a loop",
-                                           "an index stride"};
+                                           "an index stride",
+                                           "the value of a switch"};
   return Roles[static_cast<size_t>(Kind)];
 }
 

@@ -140,6 +140,12 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
       const QualType Type = E->IgnoreParenCasts()->getType();
       return !Type->isFunctionType() && !Type->isFunctionPointerType();
     });
+    for (const Expr *Each : Arguments)
+      if (const auto *Named = dyn_cast_if_present<FunctionDecl>(
+              Each->IgnoreParenCasts()->getReferencedDeclOfCallee());
+          Named && isKernel(*Named))
+        Query.Subject = Each;
+    Query.Ref = static_cast<uint64_t>(Purpose::DeviceState) << PurposeShift;
     return Query;
   }
   if (Arguments.size() >= 2 &&

@@ -24,6 +24,8 @@ struct Primitive {
   ExprList Arguments;
   /// The one operand that stands for its own address, if any.
   const clang::Expr *ByAddress = nullptr;
+  /// A kernel that it only asks about.
+  const clang::Expr *Subject = nullptr;
   /// A pointer to where the result is stored, in place of being returned.
   const clang::Expr *StoredThrough = nullptr;
   /// The label of a buffer that is set to zero as it is allocated.

@@ -1,5 +1,7 @@
 #include "lib/Dialect/Storage.h"
 #include "lib/Dialect/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -49,6 +51,30 @@ static Container thrustContainerOf(StringRef Name,
   return {};
 }
 
+/// Null unless it is a class of the user's with one call operator, which takes
+/// a pointer to a struct.
+static const ParmVarDecl *parameterOfDeleter(QualType Deleter) {
+  const CXXRecordDecl *Class =
+      Deleter->isReferenceType() ? nullptr : definedClassOf(Deleter);
+  if (!Class || isLibraryDecl(*Class) || Class->isLambda() ||
+      Class->isEffectivelyFinal())
+    return nullptr;
+  const auto *Call =
+      Class
+          ->lookup(Class->getASTContext().DeclarationNames.getCXXOperatorName(
+              OO_Call))
+          .find_first<NamedDecl>();
+  const auto *Method = dyn_cast_if_present<CXXMethodDecl>(Call);
+  const bool IsSole =
+      Method && count_if(Class->methods(), [](const CXXMethodDecl *Each) {
+                  return Each->getOverloadedOperator() == OO_Call;
+                }) == 1;
+  return IsSole && Method->getNumParams() == 1 &&
+                 Method->getParamDecl(0)->getType()->getPointeeCXXRecordDecl()
+             ? Method->getParamDecl(0)
+             : nullptr;
+}
+
 Container containerOf(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   const SmallVector<QualType> Arguments = typeArgumentsOf(Type);
@@ -69,6 +95,24 @@ Container containerOf(QualType Type) {
         "kerf::vector",    "",    classNameOf(Arguments.back()) != "allocator"};
   if (Name == "array")
     return {Container::Array, First, 0, "kerf::array"};
+  if (Name == "span")
+    return {Container::Span,
+            First,
+            0,
+            "kerf::span",
+            "",
+            !cast<ClassTemplateSpecializationDecl>(Class)
+                 ->getTemplateArgs()[1]
+                 .getAsIntegral()
+                 .isAllOnes()};
+  if (const ParmVarDecl *Freed =
+          Name == "unique_ptr" ? parameterOfDeleter(Arguments.back()) : nullptr)
+    return {.Kind = Container::UniqueStorage,
+            .Element = First->isArrayType()
+                           ? First->getAsArrayTypeUnsafe()->getElementType()
+                           : First,
+            .Replacement = "kerf::unique_storage",
+            .Freed = Freed};
   if (Name == "unique_ptr" && First->isIncompleteArrayType())
     return {Container::UniqueArray,
             First->getAsArrayTypeUnsafe()->getElementType(),

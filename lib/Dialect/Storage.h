@@ -17,6 +17,11 @@ struct Container {
     Array,
     /// The first argument is `Element[]`.
     UniqueArray,
+    /// The first argument is the element or `Element[]`, and the second the
+    /// user's deleter.
+    UniqueStorage,
+    /// Its one argument is the element, and it owns nothing.
+    Span,
     /// The first argument is `Element *`, with more for each further rank.
     View,
     /// Points into one of the others.
@@ -36,6 +41,8 @@ struct Container {
   StringRef Header;
   /// Its allocator or its traits do what the runtime's template would not.
   bool IsSpecial = false;
+  /// The deleter's parameter.
+  const clang::ParmVarDecl *Freed = nullptr;
 
   bool isStorage() const { return Kind >= Vector && Kind <= View; }
 };

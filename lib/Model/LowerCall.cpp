@@ -456,6 +456,11 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
       value(*Argument);
     else
       argument(*Argument);
+  if (Word.Subject) {
+    const Open Named = open(Op::Opaque);
+    Named.setDetail(Effect::Unrelated);
+    bound(*Word.Subject);
+  }
   if (Word.ZeroedUnder)
     label(*Word.ZeroedUnder, Word.Form);
   if (Word.Stream)

@@ -83,31 +83,39 @@ bool defineOnce(const SharedDefinition &Request, FixBuilder &Out) {
 bool defineHelper(StringRef Name, StringRef Text, ArrayRef<Span> Uses,
                   FixBuilder &Out) {
   const Workspace &W = Out.W;
-  std::set<FileId> Lacking;
+  const std::string Guard =
+      "KERF_" + StringRef(convertToSnakeFromCamelCase(Name)).upper();
   for (const Span Use : Uses) {
-    bool IsDefined = false;
+    bool IsDefined = false, IsAlone = !W.P.file(Use.File).IsHeader;
     for (FileId File = 1; File <= W.P.files().size(); ++File) {
+      if (!W.P.file(File).IsInProject || !areReadTogether(W.P, File, Use.File))
+        continue;
       const Span All = W.Source.whole(File);
-      const Span Named = areReadTogether(W.P, File, Use.File) &&
-                                 W.Source.of(All).contains(Name)
-                             ? W.Source.find(All, Name)
-                             : Span();
+      const StringRef Whole = W.Source.of(All);
+      IsAlone &= File == Use.File ||
+                 !(Whole.contains("<<<") || Whole.contains("__device__") ||
+                   Whole.contains("__global__"));
+      const Span Named =
+          Whole.contains(Name) ? W.Source.find(All, Name) : Span();
       // The comment that leads it tells it from a function of the user's.
-      if (Named && (!W.Source.of(All).contains(Text.split('\n').first) ||
-                    !W.Source.alwaysPrecedes(Named, Use)))
+      if (Named && !Whole.contains(Text.split('\n').first))
         return false;
-      IsDefined |= static_cast<bool>(Named);
+      IsDefined |= Named && W.Source.alwaysPrecedes(Named, Use);
     }
-    if (!IsDefined)
-      Lacking.insert(Use.File);
-  }
-  for (const FileId File : Lacking) {
+    if (IsDefined)
+      continue;
     // A source for the host alone cannot read it.
-    if (any_of(W.P.file(File).Jobs, [&](unsigned Job) {
+    if (any_of(W.P.file(Use.File).Jobs, [&](unsigned Job) {
           return W.P.build().Jobs[Job].Passes.empty();
         }))
       return false;
-    defineIn(File, {.Text = Text.str()}, Out);
+    // Another file that is read with this one may get it too.
+    defineIn(Use.File,
+             {.Text = IsAlone ? Text.str()
+                              : formatv("#ifndef {0}\n#define {0}\n{1}#endif\n",
+                                        Guard, Text)
+                                    .str()},
+             Out);
     Out.addSubject(hashOf(Name));
   }
   return true;

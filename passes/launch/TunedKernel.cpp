@@ -54,9 +54,11 @@ TunedKernel::TunedKernel(const Workspace &W, Kernel K, HostTraces &Traces)
       Instances.push_back(
           {Twin, effectsOf(W, Twin->body(), /*IsInKernel=*/true)});
     All.insert_range(W.Flow.callersOf(*Twin));
-    HasPlainLaunches &= !Twin->has(Function::Damaged) &&
-                        !W.Flow.hasUnseenCallers(*Twin) &&
-                        W.Uses.addressesOf(*Twin).empty();
+    HasPlainLaunches &=
+        !Twin->has(Function::Damaged) && !W.Flow.hasUnseenCallers(*Twin) &&
+        all_of(W.Uses.addressesOf(*Twin), [](const Node *Address) {
+          return Address->parent()->is(Effect::Unrelated);
+        });
   }
   Launches.assign(All.begin(), All.end());
   // The text of a launch may start another kernel in another instance.

@@ -115,8 +115,10 @@ Id Survey::addressOf(const UnaryOperator &Address) {
   const QualType Held = Base->IgnoreImpCasts()->getType();
   const StringRef Start =
       Types.of(Held) != Shape::Storage || isRowOfFlat(R, *Base) ? ""
-      : containerOf(Held).Kind == Container::UniqueArray        ? ".get()"
-                                                                : ".data()";
+      : is_contained({Container::UniqueArray, Container::UniqueStorage},
+                     containerOf(Held).Kind)
+          ? ".get()"
+          : ".data()";
   const Condition When{laned(Place)};
   const bool IsFirst = R.constantOf(*Index) == 0;
   const bool Stands =

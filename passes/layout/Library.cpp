@@ -168,6 +168,9 @@ Id Survey::construction(const Call &C) {
   if (const Container Held = containerOf(Type);
       Held.Kind == Container::View && Held.Rank == 2)
     noteExtent(R, C, Node);
+  if (const ParmVarDecl *Freed = containerOf(Type).Freed;
+      Freed && isTracked(Freed->getType()))
+    R.flow(Node, R.nodeOf(*Freed), Flow::Same);
   return Node;
 }
 

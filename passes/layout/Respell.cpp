@@ -188,8 +188,9 @@ void Speller::visitContainer(TemplateSpecializationTypeLoc Written,
             Held.Replacement, When);
   R.need(Need::Header, Held.Header, Written.getSourceRange(), laned(Node));
   if (Held.Kind != Container::View && Held.Kind != Container::UniqueArray) {
-    const bool HasLength =
-        Held.Kind == Container::Array && Written.getNumArgs() > 1;
+    const bool HasLength = (Held.Kind == Container::Array ||
+                            Held.Kind == Container::UniqueStorage) &&
+                           Written.getNumArgs() > 1;
     return R.replace(
         R.after(HasLength ? Written.getArgLoc(1).getSourceRange().getEnd()
                           : End,

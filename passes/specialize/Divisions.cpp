@@ -38,7 +38,9 @@ Id Follower::addHolder(const DeclaratorDecl &D) {
            Sibling->getTypeSpecStartLoc() == D.getTypeSpecStartLoc();
   };
   const auto *Field = dyn_cast<FieldDecl>(&D);
-  if (any_of(D.getDeclContext()->decls(), SharesType) ||
+  New.SharesType = any_of(D.getDeclContext()->decls(), SharesType);
+  if ((New.SharesType && (!Field || Field->getType().hasQualifiers() ||
+                          Field->isMutable() || Field->hasAttrs())) ||
       (Field && Field->isBitField()) ||
       (D.getType()->getContainedAutoType() && !isa<ParmVarDecl>(D)))
     New.Type = {};

@@ -35,6 +35,7 @@ private:
   void chooseWidths();
   std::string typeFor(Id Node, StringRef Number) const;
   void retype(const Holder &Variable);
+  void declareAlone(const Holder &Field);
   void wrapArguments(const Root &From, const Holder &Variable);
   void addAlias(const Root &From, Id Node);
 
@@ -128,6 +129,36 @@ std::string Retyper::typeFor(Id Node, StringRef Number) const {
          ">";
 }
 
+/// Cuts a field out of its list of declarators, at the commas.
+void Retyper::declareAlone(const Holder &Field) {
+  namespace tok = clang::tok;
+  const SourceText &Source = Edits.Source;
+  const std::string Plain = Source.flattened(Field.Type),
+                    Own = typeFor(Field.Node, Plain),
+                    Break = ";" + Source.breakAt(Field.Type);
+  const auto Cut = [&](const RawToken &Comma) {
+    return spanning(Comma.Text, Source.after(Comma.Text).Text.start());
+  };
+  RawToken Next = Source.after(Field.Name);
+  for (int Depth = 0; Next.Text && (Depth != 0 || (!Next.is(tok::comma) &&
+                                                   !Next.is(tok::semi)));
+       Next = Source.after(Next.Text)) {
+    Depth += (Next.is(tok::l_paren) || Next.is(tok::l_brace)) -
+             (Next.is(tok::r_paren) || Next.is(tok::r_brace));
+    if (Next.is(tok::less) || Next.IsInDirective)
+      return Edits.refuse(Field.Name,
+                          "kerf cannot tell where this declarator ends",
+                          "declare it by itself");
+  }
+  if (const RawToken Previous = Source.before(Field.Name);
+      Previous.is(tok::comma))
+    Edits.replace(Cut(Previous), Break + Own + " ");
+  else
+    Edits.replace(Field.Type, Own);
+  if (Next.is(tok::comma))
+    Edits.Out.replaceByDefault(Cut(Next), Break + Plain + " ");
+}
+
 void Retyper::retype(const Holder &Variable) {
   const SourceText &Source = Edits.Source;
   const StringRef Name = Source.of(Variable.Name);
@@ -147,8 +178,11 @@ void Retyper::retype(const Holder &Variable) {
     return Edits.refuse(Variable.Name,
                         "'" + Name + "' has no type of its own to change",
                         "declare it by itself, with a plain type");
-  for (const Span Type : Types)
-    Edits.replace(Type, typeFor(Variable.Node, Source.flattened(Type)));
+  if (Variable.SharesType)
+    declareAlone(Variable);
+  else
+    for (const Span Type : Types)
+      Edits.replace(Type, typeFor(Variable.Node, Source.flattened(Type)));
   for (const HolderUse *Use : entriesOf(Uses, Variable.Node)) {
     if (leadsToDivision(*Use) || Use->Is == HolderUse::Converts ||
         Use->Is == HolderUse::Writes)

@@ -183,6 +183,8 @@ struct Holder {
   /// For a field.
   TypeId Record = 0;
   bool IsDependent = false;
+  /// Its declaration declares other fields too.
+  bool SharesType = false;
 };
 
 struct HolderUse {

@@ -207,6 +207,18 @@ CallFinder::hiddenBy(const Node &Call, const Function &Callee,
   return Hidden;
 }
 
+/// Whether the call keeps a long function of <cmath> out of one of the many
+/// cases of a switch, whose others would pay for its code and its registers.
+static bool keepsSwitchSmall(const Node &Call, const Function &Callee) {
+  constexpr unsigned LeastCases = 4;
+  const Node *Outer = Call.parent();
+  while (Outer && !Outer->is(Op::Switch) && !Outer->is(Op::Loop))
+    Outer = Outer->parent();
+  return Outer && Outer->is(Op::Switch) && Outer->numChildren() > LeastCases &&
+         any_of(Callee.Nodes,
+                [](const Node &N) { return N.math() >= Math::Pow; });
+}
+
 void CallFinder::inspect(const Node &Call, Heat Here,
                          PartialEvaluator &Context) {
   SmallVector<const Function *, 1> Callees =
@@ -229,7 +241,7 @@ void CallFinder::inspect(const Node &Call, Heat Here,
     if (Callee && Why != Obstacle::Recursion) {
       Found.Hidden = hiddenBy(Call, *Callee, Context);
       Found.IsAmortized = all_of(Callees, [&](const Function *F) {
-        return Effort.dwarfsCall(*F, In.RunsOn);
+        return Effort.dwarfsCall(*F, In.RunsOn) || keepsSwitchSmall(Call, *F);
       });
     }
   }

@@ -2,6 +2,7 @@
 // never reach its CUDA files.
 
 #include "lib/Analysis/Flow/HotCalls.h"
+#include "lib/Analysis/Flow/Launches.h"
 #include "lib/Build/Build.h"
 #include "lib/Build/FileKinds.h"
 #include "lib/Build/Files.h"
@@ -113,7 +114,32 @@ static void noteCures(const Faults &Found, Reporter &Out) {
     Out.advise("add -dlto to " + Where + ", for compiling and for linking");
 }
 
+/// In a build where no file has NDEBUG, no other file shows that it was meant.
+static void reportAssertions(const Workspace &W, Reporter &Out) {
+  const auto &Jobs = W.P.build().Jobs;
+  if (any_of(Jobs, [](const CompileJob &Job) {
+        return Job.Speed.DropsAssertions.has_value() || Job.Speed.DebugsDevice;
+      }))
+    return;
+  const auto IsAssertion = [](const Node &N) {
+    return N.is(Op::Select) && N.child(2).is(Effect::Trap) &&
+           N.child(2).has(Node::InMacro) && N.child(2).numChildren() > 1;
+  };
+  for (const WarmPlace &Place : findWarm(W, IsAssertion))
+    if (Place.How == Heat::InLoop && runsOnGpu(W, Place.In) &&
+        Place.In.Body->GpuJob &&
+        !Jobs[*Place.In.Body->GpuJob].Speed.HostLevel.empty()) {
+      Out.report(Level::Advice, Place.At->Text,
+                 "this build optimises, but no command has -DNDEBUG, so a "
+                 "kernel's loop tests this assertion");
+      Out.runsAt(Place);
+      Out.advise("add -DNDEBUG to the commands of a build for production");
+      return;
+    }
+}
+
 static void run(const Workspace &W, Reporter &Out) {
+  reportAssertions(W, Out);
   if (!W.P.speaksForBuild())
     return;
   const Build &TheBuild = W.P.build();

@@ -96,6 +96,7 @@ static void inspect(const Workspace &W, const Variable &V, Reporter &Out) {
   }
   if (!Shown->is(Op::Declare))
     Out.note(Shown->Text, "it reaches device code here");
+  Out.groupBy("all");
   Out.fixOr(addConstexpr(W, V, IsConstant), "declare it constexpr");
 }
 

@@ -45,25 +45,24 @@ static std::optional<Fix> moveAfterLoop(const Workspace &W,
 }
 
 /// Whether \p F does nothing but wait, and report a failure.
-static bool isErrorCheck(const Workspace &W, const Function &F,
-                         const Node &Wait) {
-  const Effects Does = effectsOf(W, F.body(), /*IsInKernel=*/false);
+static bool isErrorCheck(const Function &F, const Node &Wait) {
+  const auto IsStatus = [](const Node &N) { return N.is(Purpose::ErrorQuery); };
+  const auto IsOtherWork = [&](const Node &N) {
+    return &N != &Wait && !IsStatus(N) && !regionOf(N).parent() &&
+           !N.is(Effect::Unrelated) &&
+           (N.isInvocation() || N.Kind >= Op::Opaque);
+  };
   return Wait.is(Purpose::DeviceWait) && !regionOf(Wait).parent() &&
-         Does.find([](const Node &N) {
-           return N.is(Effect::Print) || N.is(Effect::Trap);
-         }) &&
-         !Does.find([](const Node &N) {
-           return !N.is(Op::Opaque) || N.is(Purpose::Clock);
-         }) &&
-         (isUsed(Wait) ||
-          Does.find([](const Node &N) { return N.is(Purpose::ErrorQuery); }));
+         (isUsed(Wait) || any_of(F.Nodes, IsStatus)) &&
+         any_of(F.Nodes, [](const Node &N) { return N.is(Op::If); }) &&
+         none_of(F.Nodes, IsOtherWork);
 }
 
 static void reportErrorChecks(const Workspace &W, Reporter &Out) {
   constexpr size_t LeastCalls = 4;
   for (const Function &F : W.P.functions()) {
     const auto Wait = find_if(F.Nodes, isWait);
-    if (Wait == F.Nodes.end() || !isErrorCheck(W, F, *Wait))
+    if (Wait == F.Nodes.end() || !isErrorCheck(F, *Wait))
       continue;
     std::set<Span> Calls;
     for (const Function *Twin : W.Uses.twinsOf(F))

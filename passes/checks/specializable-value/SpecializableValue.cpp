@@ -144,7 +144,20 @@ static void run(const Workspace &W, ArrayRef<VaryingValue> All, Reporter &Out) {
     }
     // A field or a global serves other kernels too.
     const Variable &Root = *Found.Path.front();
-    Out.report(Level::Advice,
+    // With a version for each value, no launch is left to the general one.
+    const Cost Dearest = Found.Uses.front().first;
+    const bool IsOneOfFew =
+        Given.size() > 1 &&
+        Given.size() <= Out.option(MaxVersions, Found.In.Body->NameText) &&
+        all_of(Twins, [&](const VaryingValue *Twin) {
+          return getsOnlyConstants(W, W.Flow.cellsOf(Twin->Read->child(0)));
+        });
+    if (Dearest == Cost::Switch && !IsOneOfFew)
+      continue;
+    Out.report(IsOneOfFew && Dearest <= Cost::TripCount &&
+                       Root.Kind == Storage::Parameter && runsOnGpu(W, Found.In)
+                   ? Level::Warning
+                   : Level::Advice,
                Root.Kind == Storage::Parameter
                    ? Root.NameText
                    : Found.Uses.front().second->Text,
@@ -157,6 +170,11 @@ static void run(const Workspace &W, ArrayRef<VaryingValue> All, Reporter &Out) {
       Out.note(Use->Text, "it is " + roleOf(Kind) + " here");
     Out.runsIn(Found.In);
     Out.concerns(*Found.In.Body);
+    Out.groupBy(roleOf(Dearest) + " in " +
+                W.P.file(Found.In.Body->NameText.File
+                             ? Found.In.Body->NameText.File
+                             : Found.Read->Text.File)
+                    .Path);
     advise(W, Found, std::move(Given), Out);
   }
 }

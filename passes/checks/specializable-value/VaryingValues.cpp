@@ -93,6 +93,27 @@ GivenValues valuesGivenTo(const Analyses &A, ArrayRef<const Cell *> Cells) {
   return Given;
 }
 
+bool getsOnlyConstants(const Analyses &A, ArrayRef<const Cell *> Cells) {
+  const Provenance From =
+      provenanceOf(A, Cells, [](const Variable &) { return true; });
+  const auto IsConstant = [&](const auto &Self, const Node &Origin) -> bool {
+    const Node &Bare = Origin.unconverted();
+    return Bare.is(Op::Select)
+               ? Self(Self, Bare.child(1)) && Self(Self, Bare.child(2))
+               : Bare.is(Op::Constant);
+  };
+  return !Cells.empty() && !From.Origins.empty() &&
+         all_of(
+             From.Origins,
+             [&](const Node *Each) { return IsConstant(IsConstant, *Each); }) &&
+         all_of(From.Cells, [](const Cell *C) {
+           return !C->Escaped && !C->Writes.empty() &&
+                  all_of(C->Writes, [](const Write &Each) {
+                    return Each.Stored || Each.From;
+                  });
+         });
+}
+
 void ValueFinder::add(const Linear &Value, Cost Kind, const Node &Use) {
   for (const Unknown *U : decidersOf(Value)) {
     const Node &Read = *U->Made.At;
@@ -140,6 +161,8 @@ std::vector<VaryingValue> ValueFinder::run(const Trace &T) && {
           *Each.Of);
     else if (Each.Where.Loop && Each.Of->Size > 1 && !Each.Of->is(Op::Allocate))
       add(Each.Value, Cost::BranchInLoop, Each.Of->child(0));
+    else if (Each.Of->is(Op::Switch))
+      add(Each.Value, Cost::Switch, Each.Of->child(0));
 
   for (const Event &E : T.Events) {
     const Variable *Array = E.On && E.Index ? E.On->whole().Declared : nullptr;

@@ -31,6 +31,9 @@ using GivenValues = std::map<int64_t, const Node *>;
 /// The constants that reach \p Cells.
 GivenValues valuesGivenTo(const Analyses &A, ArrayRef<const Cell *> Cells);
 
+/// Whether those are all that they ever hold.
+bool getsOnlyConstants(const Analyses &A, ArrayRef<const Cell *> Cells);
+
 } // namespace kerf
 
 #endif // KERF_PASSES_CHECKS_SPECIALIZABLE_VALUE_VARYINGVALUES_H

@@ -70,7 +70,7 @@ constexpr RuleOption MinWastePercent{"min-waste-percent", 25, 1, 100};
 
 // The strides that cost next to nothing, as docs/checks has them measured: of
 // a row that is read or written in full, and of any row.
-constexpr int64_t CheapToRead = 48;
+constexpr int64_t CheapToRead = 128;
 constexpr int64_t CheapToWrite = 16;
 constexpr int64_t AlwaysCheap = 8;
 
@@ -175,8 +175,28 @@ static void advise(const Workspace &W, const StridedArray &Array,
                     "store the array transposed");
 }
 
+/// Whether a change of layout for \p One is one for \p Other too. A View's
+/// layout is a part of its type.
+static bool shareLayout(const Workspace &W, const StridedArray &One,
+                        const StridedArray &Other) {
+  const Node &Left = One.Indexed->child(0), &Right = Other.Indexed->child(0);
+  if (One.Indexed->is(Op::Element) && One.Indexed->numChildren() > 2)
+    return Left.Type == Right.Type && Other.Indexed->numChildren() > 2 &&
+           One.Name && Other.Name &&
+           (One.Name->NameText == Other.Name->NameText ||
+            One.Name->Name == Other.Name->Name ||
+            any_of(W.Flow.targetsOf(Left), [&](const Cell *C) {
+              return is_contained(W.Flow.targetsOf(Right), C);
+            }));
+  const auto Targets = W.Flow.targetsOf(Right);
+  return any_of(W.Flow.targetsOf(Left),
+                [&](const Cell *C) { return is_contained(Targets, C); });
+}
+
+/// \p Suited is another kernel's use of the array, which the layout serves as
+/// it is; may be null.
 static void report(const Workspace &W, const StridedArray &Array,
-                   Reporter &Out) {
+                   const StridedArray *Suited, Reporter &Out) {
   constexpr size_t MostShown = 3;
   const Node &First = *Array.Accesses.front();
   // A method that only gets the element has no say in the stride.
@@ -186,7 +206,7 @@ static void report(const Workspace &W, const StridedArray &Array,
       !W.Device.isKernel(W.P.functionOf(First).Symbol);
   const Span Where = IsInMethod ? Array.Indexed->Text : First.Text;
   Out.report(
-      levelOf(W, Array, Out), Where,
+      Suited ? Level::Advice : levelOf(W, Array, Out), Where,
       formatv("neighbouring threads of {0} {1} {2} {3}, and use {4}{5}% "
               "of the bytes that this fetches",
               Array.In.describe(), Array.IsWritten ? "write" : "read",
@@ -209,7 +229,13 @@ static void report(const Workspace &W, const StridedArray &Array,
                             *Array.BytesUsed, *Array.Apart.Bytes));
   Out.runsIn(Array.In);
   Out.concerns(W.P.functionOf(*Array.Accesses.front()));
-  advise(W, Array, Out);
+  Out.groupBy(Array.In.describe());
+  if (!Suited)
+    return advise(W, Array, Out);
+  Out.note(Suited->Indexed->Text, "the layout suits " + Suited->In.describe() +
+                                      ", which another would slow down");
+  Out.advise("let neighbouring threads of this kernel take neighbouring "
+             "elements, if they can");
 }
 
 static void run(const Workspace &W, ArrayRef<StridedArray> All, Reporter &Out) {
@@ -219,7 +245,7 @@ static void run(const Workspace &W, ArrayRef<StridedArray> All, Reporter &Out) {
   };
   for (const StridedArray &Array : All) {
     // A distance that nothing shows to be large may well be one element.
-    if ((isVector(W, Array) && isUsedInFull(Array)) ||
+    if (Array.IsSuited || (isVector(W, Array) && isUsedInFull(Array)) ||
         (!Array.Apart.Bytes && !Array.HasRows && !Array.Apart.Extent &&
          !Array.MayWrapSoon))
       continue;
@@ -227,8 +253,13 @@ static void run(const Workspace &W, ArrayRef<StridedArray> All, Reporter &Out) {
     if (!Known || WeightOf(*Known) < WeightOf(Array))
       Known = &Array;
   }
-  for (const StridedArray *Array : make_second_range(Worst))
-    report(W, *Array, Out);
+  for (const StridedArray *Array : make_second_range(Worst)) {
+    const auto *Suited = find_if(All, [&](const StridedArray &Other) {
+      return Other.IsSuited && Other.Indexed->Text != Array->Indexed->Text &&
+             shareLayout(W, *Array, Other);
+    });
+    report(W, *Array, Suited == All.end() ? nullptr : Suited, Out);
+  }
 }
 
 const Check StridedAccessCheck{

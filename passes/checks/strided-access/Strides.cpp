@@ -12,6 +12,8 @@ using namespace llvm;
 
 namespace kerf {
 
+constexpr size_t FewestLanes = 8;
+
 /// Memory is fetched in sectors, and no instruction moves more than a vector.
 constexpr int64_t SectorBytes = 32;
 constexpr int64_t VectorBytes = 16;
@@ -135,7 +137,6 @@ static bool isGlobal(const Object &O, Warp &Lanes) {
 }
 
 std::optional<Request> StrideFinder::requestOf(const Event &Access) {
-  constexpr size_t FewestLanes = 8;
   constexpr double SectorsOfGather = 16;
   if (const Variable *Whole = Access.On->whole().Declared;
       Whole && Whole->has(Variable::InConstantMemory))
@@ -246,6 +247,17 @@ std::optional<int64_t> StrideFinder::bytesUsedOf(ArrayRef<Request> All) const {
   return Used.count();
 }
 
+/// Whether the data decide that a thread gets here, as few may.
+static bool dependsOnData(const Fact *Path) {
+  for (; Path; Path = Path->Previous)
+    if (Path->Choice && !Path->IsCertain && Path->Test &&
+        dependsOn(*Path->Test, [](const Unknown &U) {
+          return U.Made.IsReal && isOrdering(U.Made.Does);
+        }))
+      return true;
+  return false;
+}
+
 StridedArray StrideFinder::describe(ArrayRef<Request> All) {
   const Request &Dearest = All.front();
   const Event &First = *Dearest.Access;
@@ -267,7 +279,8 @@ StridedArray StrideFinder::describe(ArrayRef<Request> All) {
     Found.IsRowLength |=
         Along && (!Along->is(Origin::TripNumber) || !Found.Apart.Scale ||
                   countsUpTo(*Along->Made.Loop, *Found.Apart.Scale));
-    Found.IsAnyWritten |= R.Access->Does != Event::Action::Read;
+    Found.IsAnyWritten |=
+        R.Access->Does != Event::Action::Read && !dependsOnData(R.Access->Path);
   }
   Found.IsShareLeast = First.Where.In->Threads.empty() &&
                        dependsOn(First.Offset, [](const Unknown &U) {
@@ -319,6 +332,7 @@ void StrideFinder::run(std::vector<StridedArray> &Out) {
   }
 
   MapVector<const Object *, std::vector<Request>> ByArray;
+  MapVector<const Object *, const Node *> Suited;
   DenseSet<uint64_t> Seen;
   for (const Event &E : T.Events) {
     if (!E.On || !E.Size || !E.Size->isConstant() || E.Size->Constant <= 0 ||
@@ -330,6 +344,12 @@ void StrideFinder::run(std::vector<StridedArray> &Out) {
       continue;
     if (const std::optional<Request> R = requestOf(E))
       ByArray[E.On].push_back(*R);
+    // A kernel that only fills the array mostly runs once.
+    else if (E.Does != Event::Action::Write && E.Indexed &&
+             E.On->Belongs == Object::Owner::World &&
+             traitsOf(E.Offset).VariesByThread &&
+             llvm::popcount(Lanes.activeAt(E)) >= static_cast<int>(FewestLanes))
+      Suited.try_emplace(E.On, E.Indexed);
   }
   for (std::vector<Request> &All : make_second_range(ByArray)) {
     std::ranges::stable_sort(All, std::greater(), &Request::excess);
@@ -338,6 +358,12 @@ void StrideFinder::run(std::vector<StridedArray> &Out) {
     });
     Out.push_back(describe(All));
   }
+  for (const auto &[Array, Indexed] : Suited)
+    if (!ByArray.contains(Array))
+      Out.push_back({.In = K,
+                     .Name = variableOf(*Array),
+                     .Indexed = Indexed,
+                     .IsSuited = true});
 }
 
 std::vector<StridedArray> findStridedArrays(const Analyses &A,

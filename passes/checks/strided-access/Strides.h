@@ -50,6 +50,9 @@ struct StridedArray {
   /// Every so many threads come back to the next element, and the source does
   /// not tell how few.
   bool MayWrapSoon = false;
+  /// The kernel has no stride here, and another layout would give it one. Only
+  /// In, Name and Indexed are set.
+  bool IsSuited = false;
 };
 
 std::vector<StridedArray> findStridedArrays(const Analyses &A,

@@ -10,6 +10,7 @@
 #include "aosoa/copy.hpp"
 #include "aosoa/for_each.hpp"
 #include "aosoa/rows.hpp"
+#include "aosoa/span.hpp"
 #include "aosoa/vector.hpp"
 #include "aosoa/view.hpp"
 

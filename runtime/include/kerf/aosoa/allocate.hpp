@@ -171,7 +171,31 @@ template <class T, std::size_t Lanes> struct array_deleter {
   void operator()(pointer first) const { kerf::delete_array(first); }
 };
 
+template <class T, class Deleter, std::size_t Lanes>
+struct view_deleter : Deleter {
+  using pointer = view<T, Lanes>;
+
+  view_deleter() = default;
+  view_deleter(Deleter from) : Deleter(std::move(from)) {}
+};
+
 } // namespace detail
+
+/// Stands for `std::unique_ptr<T, Deleter>` or `std::unique_ptr<T[], Deleter>`.
+/// The deleter gets a view.
+template <class T, class Deleter, std::size_t Lanes>
+class unique_storage
+    : public std::unique_ptr<
+          std::remove_extent_t<T>,
+          detail::view_deleter<std::remove_extent_t<T>, Deleter, Lanes>> {
+public:
+  using unique_storage::unique_ptr::unique_ptr;
+
+  typename view<std::remove_extent_t<T>, Lanes>::reference
+  operator[](std::size_t i) const {
+    return this->get()[i];
+  }
+};
 
 /// Stands for `std::unique_ptr<T[]>`.
 template <class T, std::size_t Lanes>
