@@ -1,5 +1,5 @@
 // RUN: kerf check %s --no-cache --dump=files,model 2>&1 | FileCheck %s
-// RUN: exits 2 kerf check %s --dump=modle 2>&1 | grep "takes files, model, .* not 'modle'"
+// RUN: exits 2 kerf check %s --dump=modle 2>&1 | grep "takes files, .*model, .* not 'modle'"
 
 // CHECK: --- files
 // CHECK-NEXT: dump.cu open: {{.+}}

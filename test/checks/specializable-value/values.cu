@@ -1,6 +1,6 @@
 // RUN: %check_kerf %s %t --checks=kerf-specializable-value
 
-// expected-remark@+3 {{'taps' is the same in all threads of kernel 'smooth', but only known at run time, as a trip count}}
+// expected-warning@+3 {{'taps' is the same in all threads of kernel 'smooth', but only known at run time, as a trip count}}
 // expected-note@+2 {{the values seen are 3, 7}}
 // expected-note@+1 {{run: kerf specialize --kernel smooth --on taps=3,7}}
 __global__ void smooth(const float *in, float *out, int n, int taps) {

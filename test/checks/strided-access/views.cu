@@ -17,12 +17,12 @@ void ranges(View<double *[8], LayoutRight> rows, View<double **, LayoutRight> wi
   parallel_for("on a CPU", RangePolicy<Serial>(0, n), KOKKOS_LAMBDA(int i) { rows(i, 0) = 0; });
 }
 
-void teams(View<double **, LayoutRight> right, View<double **> left, int n) {
+void teams(View<double **, LayoutRight> right, View<double **> columns, int n) {
   parallel_for("threads", TeamPolicy(n, 128), KOKKOS_LAMBDA(const Member &team) {
     parallel_for(TeamThreadRange(team, n), [&](int j) {
-      // expected-warning@+2 {{read 'left' a whole column apart}}
+      // expected-warning@+2 {{read 'columns' a whole column apart}}
       // expected-note@+1 {{give the View Kokkos::LayoutRight}}
-      right(team.league_rank(), j) = left(team.league_rank(), j);
+      right(team.league_rank(), j) = columns(team.league_rank(), j);
     });
   });
   parallel_for("lanes", TeamPolicy(1, 4, 32), KOKKOS_LAMBDA(const Member &team) {
