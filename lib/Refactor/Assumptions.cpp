@@ -1,4 +1,5 @@
 #include "lib/Refactor/Assumptions.h"
+#include "lib/Analysis/Flow/Effects.h"
 #include "lib/Analysis/Flow/Launches.h"
 
 using namespace llvm;
@@ -79,7 +80,8 @@ void assumePlainLaunch(const Node &Call, FixBuilder &Out) {
                " runs the kernel once, just as it is given");
 }
 
-void requireAllCallsSeen(const Function &F, FixBuilder &Out) {
+/// The calls that name \p F, or a method that it overrides.
+static void requireNamedCallsSeen(const Function &F, FixBuilder &Out) {
   for (const Node *Call : Out.W.Flow.callersOf(F))
     assumePlainLaunch(*Call, Out);
   const Program &P = Out.W.P;
@@ -88,9 +90,10 @@ void requireAllCallsSeen(const Function &F, FixBuilder &Out) {
     return;
   // Other files can only use a template or an inline function by including it.
   const bool IsLinked = F.has(Function::External) && !F.has(Function::Inline);
-  const bool IsShared = any_of(Declarations, [&](const Declaration &D) {
-    return D.NameText && P.file(D.NameText.File).IsHeader;
-  });
+  const bool IsShared =
+      !F.Overrides.empty() || any_of(Declarations, [&](const Declaration &D) {
+        return D.NameText && P.file(D.NameText.File).IsHeader;
+      });
   // A functor is run by its class's name.
   const StringRef Name =
       StringRef(Declarations.front().Name).starts_with("operator()")
@@ -100,51 +103,50 @@ void requireAllCallsSeen(const Function &F, FixBuilder &Out) {
                     "calls " + quoted(F.Name), Out);
 }
 
-/// Unseen text may reach \p V by the name of any pointer to it.
-static void requireAliasesSeen(const Variable &V, FixBuilder &Out,
-                               SmallPtrSetImpl<const Variable *> &Seen) {
+/// Unseen code may reach \p Object through any pointer to it: by that pointer's
+/// name, or by calling a function that hands it out.
+static void requireHoldersSeen(const Cell &Object, FixBuilder &Out) {
   const Workspace &W = Out.W;
-  const Cell *Own = W.Flow.cellOf(V);
-  if (!Own || (V.has(Variable::Const) && isNumber(V.Repr)) ||
-      !W.Uses.isAddressTaken(V) || !Seen.insert(&V).second)
-    return;
-  // A function hands out the address of its static, or what that holds.
-  auto RequireOwnerSeen = [&](const Variable &Kept) {
-    if (Kept.Kind == Storage::Static && Kept.Owner)
-      for (const Function *F : functionsReaching(W, [&](const Function &Each) {
-             return Each.Symbol == Kept.Owner;
-           }))
-        requireNoUnseenUse(StringRef(F->Name).substr(F->Name.rfind(':') + 1), 0,
-                           Out);
-  };
-  RequireOwnerSeen(V);
-  W.P.forEachVariable([&](const Variable &Pointer) {
-    if (Pointer.Repr != Scalar::Pointer)
-      return;
-    const Cell *Plain = W.Flow.cellOf(Pointer);
-    for (const Cell *C :
-         Plain ? ArrayRef(Plain) : W.Flow.cellsOfField(Pointer)) {
-      const Variable *Holder = C->root().Declared;
-      if (!Holder || !Holder->NameText ||
-          none_of(C->Held.Targets,
-                  [&](const Cell *Target) { return &Target->root() == Own; }))
-        continue;
-      requireAliasesSeen(*Holder, Out, Seen);
-      RequireOwnerSeen(*Holder);
-      if (!Holder->Owner)
-        requireGlobalSeen(Holder->Name, Holder->NameText,
-                          Holder->has(Variable::External),
-                          W.P.file(Holder->NameText.File).IsHeader,
-                          "writes through " + quoted(Holder->Name), Out);
-      const auto Owners = W.P.bodies(Holder->Owner);
-      requireNoUnseenUse(
-          Holder->Name,
-          [&](Span Use) {
-            return Owners.empty() || Owners[0]->body().Text.contains(Use);
-          },
-          Out);
+  SetVector<const Cell *> Reached;
+  Reached.insert(&Object);
+  SetVector<const Function *> HandsOut;
+  for (size_t Next = 0; Next != Reached.size(); ++Next)
+    for (const Cell *Holder : W.Flow.holdersOf(*Reached[Next])) {
+      const Cell &Whole = Holder->root();
+      const Variable *Named = Whole.Declared;
+      const auto Owners = W.P.bodies(Named ? Named->Owner : Whole.Owner);
+      Reached.insert(&Whole);
+      if (Named && Named->NameText && !Named->Owner)
+        requireGlobalSeen(
+            Named->Name, Named->NameText, Named->has(Variable::External),
+            W.P.file(Named->NameText.File).IsHeader,
+            "writes or calls through " + quoted(Named->Name), Out);
+      else if (Named && Named->NameText)
+        requireNoUnseenUse(
+            Named->Name,
+            [&](Span Use) {
+              return Owners.empty() || Owners[0]->body().Text.contains(Use);
+            },
+            Out);
+      for (const Function *Owner : Owners)
+        if (W.Flow.resultOf(*Owner) == &Whole)
+          HandsOut.insert(Owner);
+      // One that stores it through a parameter would do so for any caller.
+      for (const Write &Each : Holder->Writes)
+        if (const Function &Writer = W.P.functionOf(*Each.At);
+            Each.At->is(Op::Assign) && !Writer.Parameters.empty() &&
+            Writer.Symbol != Whole.Owner &&
+            baseOf(W, Each.At->child(0)) != Named)
+          HandsOut.insert(&Writer);
     }
-  });
+  for (const Function *Each : HandsOut)
+    requireNamedCallsSeen(*Each, Out);
+}
+
+void requireAllCallsSeen(const Function &F, FixBuilder &Out) {
+  requireNamedCallsSeen(F, Out);
+  if (const Cell *Code = Out.W.Flow.codeOf(F))
+    requireHoldersSeen(*Code, Out);
 }
 
 /// No node shows a `decltype`, to which a constant has another type.
@@ -172,8 +174,9 @@ void requireAllUsesSeen(const Variable &V, FixBuilder &Out) {
   const Program &P = Out.W.P;
   if (!V.NameText || V.Name.empty())
     return;
-  SmallPtrSet<const Variable *, 4> Seen;
-  requireAliasesSeen(V, Out, Seen);
+  if (const Cell *Own = Out.W.Flow.cellOf(V);
+      Own && !(V.has(Variable::Const) && isNumber(V.Repr)))
+    requireHoldersSeen(*Own, Out);
   assumeNoDecltypeOf(V, Out);
   if (V.Kind == Storage::Field)
     for (const Node *Use : Out.W.Uses.of(V.Symbol))

@@ -82,7 +82,11 @@ void Evaluator::callFromOutside(const Function &F) {
     Memory.fill(*Memory.variable(Parameter), /*WithZero=*/false,
                 {.At = &F.body()});
   // The caller may keep an address that it is handed.
-  if (CalledUnseen.contains(F.Symbol))
+  const bool IsExported =
+      F.has(Function::External) && !F.has(Function::Inline) &&
+      any_of(F.Jobs,
+             [&](unsigned Job) { return !P.unit(Job).OpenBecause.empty(); });
+  if (IsExported || CalledUnseen.contains(F.Symbol))
     Memory.escape(Memory.unnamed(Cell::Origin::Temporary, resultKey(F),
                                  F.Symbol, nullptr));
 }
@@ -90,6 +94,8 @@ void Evaluator::callFromOutside(const Function &F) {
 Id Evaluator::resultKey(const Function &F) {
   return hashOf(F.Symbol, "result");
 }
+
+Id Evaluator::codeKey(Id Function) { return hashOf(Function, "address"); }
 
 Value Evaluator::query(const Node &N) {
   In = &P.functionOf(N);
@@ -370,8 +376,8 @@ Value Evaluator::value(const Node &N) {
   case Op::Decay:
     return place(N.child(0));
   case Op::FunctionAddress:
-    return Value::addressOf(Memory.unnamed(
-        Cell::Origin::Function, hashOf(N.Ref, "address"), N.Ref, nullptr));
+    return Value::addressOf(
+        Memory.unnamed(Cell::Origin::Function, codeKey(N.Ref), N.Ref, nullptr));
   case Op::Unary:
   case Op::Convert:
   case Op::Expect:

@@ -19,6 +19,7 @@ public:
   /// Evaluates once more. At the fixed point, that changes nothing.
   Value query(const Node &N);
   static Id resultKey(const Function &F);
+  static Id codeKey(Id Function);
 
   Store Memory;
   DenseMap<const Node *, SmallVector<const Function *, 1>> Callees;

@@ -9,6 +9,7 @@ namespace kerf {
 constexpr double CallCost = 10;
 constexpr double ArgumentCost = 1;
 constexpr double NegligibleShare = 0.05;
+constexpr double NoticeableShare = 0.1;
 constexpr double DivisionCost = 15;
 constexpr double LibraryCallCost = 20;
 constexpr double AssumedTrips = 32;
@@ -73,6 +74,11 @@ double WorkEstimate::of(const Function &F, Target On) {
 bool WorkEstimate::dwarfsCall(const Function &F, Target On) {
   return CallCost + ArgumentCost * F.Parameters.size() <
          NegligibleShare * of(F, On);
+}
+
+bool WorkEstimate::standOut(size_t Count, const Node &Loop, Target On) {
+  return Count * LibraryCallCost >=
+         NoticeableShare * of(LoopParts(Loop).Body, On);
 }
 
 } // namespace kerf

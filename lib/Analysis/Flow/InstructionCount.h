@@ -17,6 +17,9 @@ public:
 
   /// Whether the cost of calling \p F is lost in that of running it.
   bool dwarfsCall(const Function &F, Target On);
+  /// Whether \p Count divisions or atomics make a noticeable part of a trip of
+  /// \p Loop.
+  bool standOut(size_t Count, const Node &Loop, Target On);
 
 private:
   double of(const Function &F, Target On);

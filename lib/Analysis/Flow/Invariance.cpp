@@ -141,6 +141,30 @@ bool seemsInvariant(const Analyses &A, const Node &Value, const Node &Loop) {
   return InvarianceGuess(A, Loop).on(Value);
 }
 
+bool isLocalConstant(const Analyses &A, const Node &Value, unsigned Depth) {
+  constexpr unsigned Deepest = 4;
+  if (Value.is(Op::Constant))
+    return true;
+  if (Value.is(Op::Binary) || Value.is(Op::Unary) || Value.is(Op::Convert) ||
+      Value.math() != Math::None)
+    return all_of(Value.children(), [&](const Node &Part) {
+      return isLocalConstant(A, Part, Depth);
+    });
+  const Variable *V = A.P.variable(loadedVariable(Value));
+  if (!V || V->Kind != Storage::Local || V->Space >= Memory::Shared ||
+      Depth == Deepest)
+    return false;
+  const auto Stores =
+      filter_to_vector(A.Uses.seenFrom(Value, V->Symbol), [](const Node *Use) {
+        return Use->is(Op::Declare) ? Use->Size > 1 : !isOnlyRead(*Use);
+      });
+  const Node *Store = Stores.size() != 1           ? nullptr
+                      : Stores[0]->is(Op::Declare) ? Stores[0]
+                                                   : Stores[0]->parent();
+  return Store && (Store->is(Op::Declare) || Store->is(Op::Assign)) &&
+         isLocalConstant(A, Store->lastChild(), Depth + 1);
+}
+
 static bool keepsValue(const Analyses &A, const Variable &V, const Node &Loop) {
   if (Loop.Text.contains(V.NameText) || V.has(Variable::Unstable) ||
       V.Space >= Memory::Shared)

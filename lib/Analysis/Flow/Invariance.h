@@ -25,6 +25,10 @@ std::optional<Repetition> repetitionOf(const Analyses &A, const Node &N);
 /// itself stores to the same array or field.
 bool seemsInvariant(const Analyses &A, const Node &Value, const Node &Loop);
 
+/// Whether a compiler folds \p Value: it is made of constants, and of locals
+/// that are given one such value.
+bool isLocalConstant(const Analyses &A, const Node &Value, unsigned Depth = 0);
+
 /// Proved: the text of \p Value can stand just before or after \p Loop, cannot
 /// fail there, and yields what it does inside.
 bool isHoistable(const Analyses &A, const Node &Value, const Node &Loop);

@@ -7,9 +7,12 @@ ValueFlow::ValueFlow(const Program &P)
     : Solved(std::make_unique<Evaluator>(P)) {
   Solved->finish(
       [&](const Cell &C) { return isOverwrittenBeforeUse(C, P, *this); });
-  for (const Cell &C : Solved->Memory.cells())
+  for (const Cell &C : Solved->Memory.cells()) {
     if (C.Kind == Cell::Origin::Field)
       FieldCells[C.Declared->Symbol].push_back(&C);
+    for (const Cell *Target : C.Held.Targets)
+      Holders[&Target->root()].push_back(&C);
+  }
 }
 
 ValueFlow::~ValueFlow() = default;
@@ -42,6 +45,10 @@ const Cell *ValueFlow::cellOf(const Variable &V) const {
 
 const Cell *ValueFlow::resultOf(const Function &F) const {
   return Solved->Memory.find(Evaluator::resultKey(F));
+}
+
+const Cell *ValueFlow::codeOf(const Function &F) const {
+  return Solved->Memory.find(Evaluator::codeKey(F.Symbol));
 }
 
 ArrayRef<const Cell *> ValueFlow::cellsOfField(const Variable &Field) const {

@@ -31,6 +31,12 @@ public:
   const Cell *cellOf(const Variable &V) const;
   /// The cell that holds what \p F returns.
   const Cell *resultOf(const Function &F) const;
+  /// What a pointer to \p F leads to; null if there is no such pointer.
+  const Cell *codeOf(const Function &F) const;
+  /// The cells that may hold an address within \p Object, which is no field.
+  ArrayRef<const Cell *> holdersOf(const Cell &Object) const {
+    return entriesOf(Holders, &Object);
+  }
   /// All the cells that \p Field is, in any object.
   ArrayRef<const Cell *> cellsOfField(const Variable &Field) const;
 
@@ -44,6 +50,7 @@ public:
 private:
   std::unique_ptr<Evaluator> Solved;
   DenseMap<Id, std::vector<const Cell *>> FieldCells;
+  DenseMap<const Cell *, std::vector<const Cell *>> Holders;
 };
 
 /// \p C is a number in a variable, and has an initial value.

@@ -1,7 +1,9 @@
 // kerf-contended-atomic: an atomic that many threads, or many trips of a loop,
 // aim at one address.
 
+#include "lib/Analysis/Flow/InstructionCount.h"
 #include "lib/Analysis/Flow/Launches.h"
+#include "lib/Analysis/Flow/Structure.h"
 #include "lib/Analysis/Trace/Warp.h"
 #include "passes/checks/Check.h"
 #include "passes/checks/contended-atomic/Gather.h"
@@ -78,6 +80,18 @@ static std::vector<Contention> findContention(const Workspace &W,
   return All;
 }
 
+/// One thread's atomics meet no others, so they only cost where most trips make
+/// them, and little else.
+static bool weighsOnLoop(const Workspace &W, const WarmPlace &Place) {
+  if (!Place.Loop)
+    return false;
+  const Node &Region = regionOf(*Place.At);
+  const auto Atomics = count_if(Region.subtree(),
+                                [](const Node &N) { return N.is(Op::Atomic); });
+  return (!Region.parent() || Region.parent()->is(Op::Loop)) &&
+         WorkEstimate(W).standOut(Atomics, *Place.Loop, Place.In.RunsOn);
+}
+
 static void report(const Workspace &W, ArrayRef<Contention> All,
                    Reporter &Out) {
   DenseMap<const Node *, const Contention *> ByNode;
@@ -109,7 +123,8 @@ static void report(const Workspace &W, ArrayRef<Contention> All,
     if (!IsByLoop && IsOnGpu)
       Cure = IsGathered ? gatherOverBlock(W, *At) : gatherOverWarp(W, *At);
     const bool HasCure = Cure && !Cure->Grounds.isUnknown();
-    const bool IsHot = IsByLoop ? Place.How == Heat::InLoop && HasCure
+    const bool IsHot = IsByLoop ? Place.How == Heat::InLoop && HasCure &&
+                                      (ByLanes || weighsOnLoop(W, Place))
                                 : IsSure && Place.How >= Heat::EveryThread &&
                                       IsOnGpu && (HasCure || !IsGathered);
     Out.report(

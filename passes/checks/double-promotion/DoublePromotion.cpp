@@ -2,6 +2,7 @@
 // narrowed again.
 
 #include "lib/Analysis/Flow/Contexts.h"
+#include "lib/Analysis/Flow/Invariance.h"
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Expressions.h"
@@ -203,9 +204,11 @@ static void run(const Workspace &W, Reporter &Out) {
       return N->math() == Math::Pow && N->child(1).is(Op::Constant) &&
              isSmallExponent(Number::of(N->child(1)));
     };
-    if (Found.IsWanted || Found.Floats.empty() || Found.Operations.empty() ||
-        isNarrowedAnyway(Found) || any_of(Found.Operations, IsPower) ||
-        !Out.isFirstAt(Place.At->Text))
+    if (Found.IsWanted ||
+        all_of(Found.Floats,
+               [&](const Node *N) { return isLocalConstant(W, *N); }) ||
+        Found.Operations.empty() || isNarrowedAnyway(Found) ||
+        any_of(Found.Operations, IsPower) || !Out.isFirstAt(Place.At->Text))
       continue;
     const bool IsDear = any_of(Found.Operations, [](const Node *N) {
       return N->is(Operator::Divide) || N->math() >= Math::Sqrt;

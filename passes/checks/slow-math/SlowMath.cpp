@@ -2,6 +2,7 @@
 // value.
 
 #include "lib/Analysis/Flow/Contexts.h"
+#include "lib/Analysis/Flow/InstructionCount.h"
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Model/Hash.h"
@@ -244,6 +245,9 @@ static void run(const Workspace &W, Reporter &Out) {
       ByDivisor;
   for (const WarmPlace &Place : findWarm(
            W, [](const Node &N) { return isSmallPower(N) || isDivision(N); })) {
+    if (all_of(Place.At->children(),
+               [&](const Node &Each) { return isLocalConstant(W, Each); }))
+      continue;
     if (isSmallPower(*Place.At))
       reportPower(W, Place, Out);
     else if (Place.How == Heat::InLoop &&
@@ -253,6 +257,7 @@ static void run(const Workspace &W, Reporter &Out) {
         ByDivisor[{Loop, W.Source.flattened(Place.At->child(1).Text)}]
             .push_back(Place);
   }
+  WorkEstimate Work(W);
   for (const auto &[Key, Places] : ByDivisor) {
     const auto &[Loop, Divisor] = Key;
     const WarmPlace &First = Places.front();
@@ -262,7 +267,8 @@ static void run(const Workspace &W, Reporter &Out) {
           Each.At->Repr == First.At->Repr)
         Divisions.push_back(Each.At);
     const bool IsSure = First.isRepeated() && runsOnGpu(W, First.In) &&
-                        !readsMemory(First.At->child(1));
+                        !readsMemory(First.At->child(1)) &&
+                        Work.standOut(Places.size(), *Loop, First.In.RunsOn);
     Out.report(IsSure ? Level::Warning : Level::Advice, First.At->Text,
                First.At->child(1).isSpelled()
                    ? formatv("each trip of the loop divides by '{0}', which "

@@ -59,3 +59,15 @@ __global__ void quiet(const int *in, int *bins, float *sum, int *slots) {
   if (threadIdx.x % 32 == 0)
     atomicAdd(sum, 1.0f);
 }
+
+__global__ void seldom(const float *__restrict__ in, int *peaks, int *sums, int n) {
+  for (int k = 0; k < n; ++k)
+    if (in[k] > 1000)
+      atomicAdd(&peaks[threadIdx.x], 1); // expected-remark {{each trip of the loop}}
+  for (int k = 0; k < n; ++k) {
+    float v = in[k];
+    for (int step = 0; step < 100; ++step)
+      v = sinf(v);
+    atomicAdd(&sums[threadIdx.x], v > 0); // expected-remark {{each trip of the loop}}
+  }
+}

@@ -45,3 +45,12 @@ __global__ void quiet(float *p, double scale, int n) {
   }
   p[threadIdx.x] = v;
 }
+
+__global__ void folded(float *p, int n) {
+  float radius, volume;
+  for (int k = 0; k < n; ++k) {
+    radius = 10;
+    volume = 4.19 * radius * radius * radius;
+    p[k] *= volume;
+  }
+}

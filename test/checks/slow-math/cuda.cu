@@ -44,3 +44,21 @@ __global__ void divides(float *p, const float *by, float dx, int n) {
 // UNSAFE-NEXT:   sum *= inv_dx;
 // UNSAFE-NEXT:   sum += p[k] * inv_n;
 // UNSAFE-NEXT:   sum += p[k] / *by * 2;
+
+__global__ void folded(float *p, int n) {
+  float kelvin, ratio;
+  for (int k = 0; k < n; ++k) {
+    kelvin = 310;
+    ratio = (kelvin - 273) / 10;
+    p[k] *= powf(ratio, 3);
+  }
+}
+
+__global__ void outweighed(float *p, float dx, int n) {
+  for (int k = 0; k < n; ++k) {
+    float v = p[k] / dx; // expected-remark {{divides by 'dx'}}
+    for (int step = 0; step < 100; ++step)
+      v = sinf(v);
+    p[k] = v;
+  }
+}
