@@ -97,8 +97,6 @@ static Variable describeDeclarator(const DeclaratorDecl &D, Symbols &Names,
   setIf(Out.Flags, Variable::Const, Type.isConstant(Context));
   setIf(Out.Flags, Variable::Reference, Type->isReferenceType());
   setIf(Out.Flags, Variable::Restrict, Type.isRestrictQualified());
-  setIf(Out.Flags, Variable::PointsToConst,
-        Type->isPointerType() && Type->getPointeeType().isConstQualified());
   setIf(Out.Flags, Variable::Unstable, Number.isVolatileQualified());
   setIf(Out.Flags, Variable::Enumeration, Number->isEnumeralType());
   setIf(Out.Flags, Variable::Deduced, Type->getContainedDeducedType());

@@ -47,8 +47,6 @@ struct Variable {
     InConstantMemory = 262144,
     BitField = 524288,
     Restrict = 1048576,
-    /// A pointer to const.
-    PointsToConst = 2097152,
   };
   static constexpr uint64_t UnknownLength = UINT64_MAX;
 

@@ -42,7 +42,7 @@ static const Node *strideLoopOf(const Workspace &W, const Instance &Of) {
 /// Whether \p Write touches bytes that no other trip of \p Pass does.
 static bool isOwnElement(const Event &Write, const Iteration &Pass) {
   const Unknown &Counter = *Pass.Carried.front();
-  const auto Term = find_if(Write.Offset.Terms, [&](const Linear::Term &Each) {
+  const auto *Term = find_if(Write.Offset.Terms, [&](const Linear::Term &Each) {
     return Each.Of == &Counter;
   });
   if (Term == Write.Offset.Terms.end() || !Write.Size ||

@@ -142,7 +142,7 @@ void tuneRestrict(TunedKernel &Of) {
     return;
   FixBuilder Out(Of.W);
   Of.requireSeen(Out);
-  const Verdict Holds = addRestrict(Of, Out);
+  Verdict Holds = addRestrict(Of, Out);
   Of.offer({Tuning::Knob::Restrict}, std::move(Out),
            formatv("mark the pointers of '{0}' as __restrict__", Of.F.Name),
            [&](const Instance &) { return Holds; });

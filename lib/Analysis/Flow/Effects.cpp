@@ -18,11 +18,11 @@ const Node *Effects::findOnHost(function_ref<bool(const Node &)> Test) const {
 
 /// The variable or the element of a pointer that \p Place lies in.
 static const Node &objectAround(const Node &Place) {
-  if (Place.is(Op::Field))
-    return objectAround(Place.child(0));
-  return Place.is(Op::Element) && Place.child(0).is(Op::Decay)
-             ? objectAround(Place.child(0).child(0))
-             : Place;
+  const Node *At = &Place;
+  while (At->is(Op::Field) ||
+         (At->is(Op::Element) && At->child(0).is(Op::Decay)))
+    At = At->is(Op::Field) ? &At->child(0) : &At->child(0).child(0);
+  return *At;
 }
 
 const Variable *baseOf(const Analyses &A, const Node &N) {
@@ -131,8 +131,10 @@ Effects Collector::run(const Node &Region, bool IsInKernel) && {
         add(*N++, OnDevice);
   };
   AddAll(Region, IsInKernel);
-  for (size_t Next = 0; Next != Pending.size(); ++Next) {
-    const auto [Callee, OnDevice] = Pending[Next];
+  // The list grows on the way.
+  size_t Next = 0;
+  while (Next != Pending.size()) {
+    const auto [Callee, OnDevice] = Pending[Next++];
     All.Reached.insert(Callee);
     AddAll(Callee->body(), OnDevice);
   }
@@ -147,14 +149,14 @@ Effects effectsOf(const Analyses &A, const Node &Region, bool IsInKernel) {
 static bool areSiblings(const Analyses &A, const Node &Place,
                         const Node &Another) {
   // Any other operation on an address may reach beyond the element.
-  const auto ElementOf = [](const Node &N) -> const Node & {
+  const auto ElementOf = [](const Node &N) {
     const bool IsOneElement =
         N.is(Op::AddressOf) && N.parent()->is(Op::Atomic) &&
         isNumber(N.parent()->Repr) &&
         bitWidth(N.parent()->Repr) <= bitWidth(N.child(0).Repr);
-    return IsOneElement ? N.child(0) : N;
+    return IsOneElement ? &N.child(0) : &N;
   };
-  const Node &One = ElementOf(Place), &Other = ElementOf(Another);
+  const Node &One = *ElementOf(Place), &Other = *ElementOf(Another);
   if (!One.is(Op::Element) || !Other.is(Op::Element) || !isNumber(One.Repr) ||
       One.Type != Other.Type)
     return false;

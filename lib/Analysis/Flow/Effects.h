@@ -50,7 +50,7 @@ enum class Overlap : uint8_t {
   Possible,
 };
 
-Value objectsOf(const Analyses &A, const Node &PlaceOrPointer);
+Value objectsOf(const Analyses &A, const Node &N);
 
 /// Whether the declarations alone rule an overlap out, whoever calls the
 /// function.
@@ -59,8 +59,8 @@ bool areDeclaredApart(const Analyses &A, const Node &One, const Node &Other);
 /// Each is a place or a pointer.
 Overlap overlapOf(const Analyses &A, const Node &One, const Node &Other);
 
-/// The variable that a place is a part of, or whose pointer leads there; null
-/// if there is none.
+/// The variable that the place or pointer \p N lies in, or whose pointer leads
+/// there; null if there is none.
 const Variable *baseOf(const Analyses &A, const Node &PlaceOrPointer);
 
 /// Whether anything takes the value that \p N yields.

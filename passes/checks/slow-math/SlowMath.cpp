@@ -32,9 +32,9 @@ static bool isDivision(const Node &N) {
 
 /// The operand without the conversion that the callee asks for.
 static const Node &writtenOf(const Node &Operand) {
-  return Operand.is(Op::Convert) && Operand.Text == Operand.child(0).Text
-             ? Operand.child(0)
-             : Operand;
+  const bool IsImplicit =
+      Operand.is(Op::Convert) && Operand.Text == Operand.child(0).Text;
+  return *(IsImplicit ? &Operand.child(0) : &Operand);
 }
 
 /// The name of the root that goes with the power that \p Call names, with its
