@@ -40,8 +40,9 @@ std::optional<Architecture> newestArchitecture(ArrayRef<std::string> Values) {
 Expected<Architecture> parseArchitecture(const std::string &Given) {
   if (const std::optional<Architecture> Named = newestArchitecture(Given))
     return *Named;
-  return createStringError("--arch: '" + Given +
-                           "' is not an architecture; write it like sm_80");
+  return createStringError(
+      "--arch: '" + Given +
+      "' is not an architecture; write it like sm_80 or gfx90a");
 }
 
 static unsigned oldestSupported(unsigned CudaMajor) {

@@ -4,7 +4,7 @@
 #ifndef KERF_LIB_BUILD_BUILD_H
 #define KERF_LIB_BUILD_BUILD_H
 
-#include "lib/Basic/LLVM.h"
+#include "lib/Build/FileKinds.h"
 
 namespace kerf {
 
@@ -20,7 +20,7 @@ struct DeviceCompiler {
   std::vector<std::string> Architectures;
 };
 
-/// One of the runs in which the compiler preprocesses a CUDA file for a device.
+/// One of the runs in which the compiler preprocesses a file for a device.
 struct DevicePass {
   enum class Use : std::uint8_t {
     Read,
@@ -30,11 +30,12 @@ struct DevicePass {
     Compare,
   };
 
-  /// Such as "sm_90a".
+  /// Such as "sm_90a" or "gfx90a".
   std::string Name;
   /// What Clang's driver needs to define the macros of this run.
   std::vector<std::string> Arguments;
   Use Wanted = Use::Read;
+  unsigned WarpLanes = 32;
 
   auto operator<=>(const DevicePass &) const = default;
 };
@@ -82,18 +83,18 @@ struct CompileJob {
   std::string GccVersion;
   /// The functions that launch the functor or kernel which they are given.
   std::vector<std::string> LaunchWrappers;
-  /// Only for a CUDA file.
+  /// Only for a file with two sides.
   DeviceCompiler Device;
   /// Likewise. The first is always read.
   std::vector<DevicePass> Passes;
   /// The real folders of the toolkit's, the compilers' and the system's
-  /// headers.
+  /// headers, in that order.
   std::vector<std::string> StandardFolders;
   /// What must hold of the parts of the command that kerf could not follow.
   /// Each completes "this assumes that".
   std::vector<std::string> Assumptions;
   OtherModels Enabled;
-  bool IsCuda = false;
+  Language Lang = Language::Cxx;
   /// Compiled by nvcc, directly or through a wrapper, or by nvc++ as CUDA.
   bool IsNvcc = false;
   /// Compiled by nvc++ or nvc.
@@ -101,6 +102,12 @@ struct CompileJob {
   bool IsFromFindCuda = false;
   bool RelocatableDeviceCode = false;
   bool DeviceLinkTimeOptimization = false;
+
+  [[nodiscard]] bool isHip() const { return Lang == Language::Hip; }
+  /// Whether it is compiled once for the host, and once for each device.
+  [[nodiscard]] bool hasTwoSides() const {
+    return Lang == Language::Cuda || isHip();
+  }
 };
 
 struct Build {

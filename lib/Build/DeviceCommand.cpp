@@ -53,6 +53,9 @@ Expected<DeviceCode> compileDeviceCode(const CompileJob &Job,
                                        StringRef Architecture,
                                        const Scratch &In, Redirect Instead) {
   const DeviceCompiler &Compiler = Job.Device;
+  if (Job.isHip())
+    return createStringError(
+        "kerf does not read the compiled code of AMD's cards");
   if (Compiler.Program.empty())
     return createStringError(Twine(Job.IsNvcc ? "nvcc" : "its compiler") +
                              " was not found");

@@ -11,11 +11,11 @@ std::optional<Language> languageOf(StringRef Path) {
       .Cases({".cc", ".cpp", ".cxx", ".c++", ".cp", ".C", ".CPP"},
              Language::Cxx)
       .Case(".cu", Language::Cuda)
+      .Case(".hip", Language::Hip)
       .CasesLower(
           {".f", ".for", ".f77", ".f90", ".f95", ".f03", ".f08", ".cuf"},
           Language::Foreign)
-      .CasesLower({".s", ".asm", ".hip", ".m", ".mm", ".ptx", ".cl"},
-                  Language::Foreign)
+      .CasesLower({".s", ".asm", ".m", ".mm", ".ptx", ".cl"}, Language::Foreign)
       .Default(std::nullopt);
 }
 

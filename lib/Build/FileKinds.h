@@ -7,8 +7,8 @@
 
 namespace kerf {
 
-/// `Foreign` is source that kerf does not read, such as Fortran or HIP.
-enum class Language : std::uint8_t { C, Cxx, Cuda, Foreign };
+/// `Foreign` is source that kerf does not read, such as Fortran.
+enum class Language : std::uint8_t { C, Cxx, Cuda, Hip, Foreign };
 
 /// By the file's extension; none for what is not a source file.
 std::optional<Language> languageOf(StringRef Path);

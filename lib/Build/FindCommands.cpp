@@ -132,7 +132,9 @@ static Expected<CommandList> fromFlags(const BuildOptions &Options,
         any_of(Files, isCudaFile) || any_of(Words, [](StringRef Word) {
           return Word == "cu" || Word.ends_with(".cu");
         });
-    Words.insert(Words.begin(), IsCuda ? "nvcc" : "g++");
+    const bool IsHip = any_of(
+        Words, [](StringRef Word) { return Word == "hip" || Word == "-xhip"; });
+    Words.insert(Words.begin(), IsHip ? "hipcc" : IsCuda ? "nvcc" : "g++");
   }
 
   CommandList List{.Origin = "the command line"};

@@ -35,12 +35,7 @@ StringRef modelOfForeignKernels(const Source &File, const Invocation &Call) {
   const std::string Extension = sys::path::extension(File.Path).lower();
   if (Extension.starts_with(".f") || Extension == ".cuf")
     return modelOfFortran(File.Path, Call);
-  if (Extension == ".cl")
-    return "OpenCL";
-  const bool IsHip =
-      Extension == ".hip" ||
-      (Call.CompilesHip && languageOf(File.Path) != Language::Foreign);
-  return IsHip ? "HIP" : "";
+  return Extension == ".cl" ? "OpenCL" : "";
 }
 
 } // namespace kerf

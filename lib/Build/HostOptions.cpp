@@ -113,6 +113,11 @@ static HostArgument::Role roleOf(const opt::Arg &Arg) {
     return Archive;
   case OPT_cuda_path_EQ:
     return CudaPath;
+  case OPT_rocm_path_EQ:
+  case OPT_hip_path_EQ:
+    return HipPath;
+  case OPT_mwavefrontsize64:
+    return WideWarps;
   case OPT_offload_arch_EQ:
     return Architecture;
   case OPT_fgpu_rdc:
@@ -135,6 +140,9 @@ HostArgument matchHostOption(ArrayRef<std::string> Words) {
   if (is_contained({"-qopenmp", "-fiopenmp", "-mp", "-homp"},
                    StringRef(Words.front()).split('=').first))
     return {.Meaning = OpenMP};
+  // hipcc's older name for --offload-arch.
+  if (StringRef Value = Words.front(); Value.consume_front("--amdgpu-target="))
+    return {.Meaning = Architecture, .Value = Value.str()};
   // No option of interest has more than one separate value.
   SmallVector<const char *> Raw;
   for (const std::string &Word : Words.take_front(2))

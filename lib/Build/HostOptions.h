@@ -33,6 +33,8 @@ struct HostArgument {
     Compile,
     Archive,
     CudaPath,
+    HipPath,
+    WideWarps,
     Architecture,
     Relocatable,
     LinkTimeOptimization,

@@ -81,6 +81,8 @@ public:
     readWords(nvccVariable("NVCC_PREPEND_FLAGS"));
     readWords(Words);
     readWords(nvccVariable("NVCC_APPEND_FLAGS"));
+    if (Result.IsHipcc)
+      readWords(splitArguments(Start.variable("HIPCC_COMPILE_FLAGS_APPEND")));
     // nvcc.profile adds the toolkit's folders to these two.
     readHostOptions(nvccVariable("INCLUDES"));
     readHostOptions(nvccVariable("SYSTEM_INCLUDES"));
@@ -139,6 +141,11 @@ private:
       if ((Result.Kind == Tool::NvccWrapper || Result.CompilesCuda) &&
           File.Lang == Language::Cxx)
         File.Lang = Language::Cuda;
+      if (Result.IsHipcc && !Forced &&
+          (File.Lang == Language::Cxx || File.Lang == Language::Cuda))
+        File.Lang = Language::Hip;
+      if (runsNvcc() && File.Lang == Language::Hip)
+        File.Lang = Language::Cuda;
     }
   }
 
@@ -159,8 +166,15 @@ private:
     Result.Compiler = Words.consume_front();
     Result.Kind = toolNamed(Result.Compiler);
     if (sys::path::filename(Result.Compiler) == "hipcc") {
-      Forced = Language::Foreign;
-      Result.CompilesHip = true;
+      // For NVIDIA's cards it hands the command to nvcc.
+      Result.IsHipcc =
+          Start.variable("HIP_PLATFORM") != "nvidia" &&
+          none_of(Words, [](StringRef Word) {
+            return Word.starts_with("-D__HIP_PLATFORM_NV") || isOnlyNvccs(Word);
+          });
+      if (!Result.IsHipcc)
+        Result.Kind = Tool::NvccWrapper;
+      return Words;
     }
     if (Result.Kind == Tool::Host || Result.Kind == Tool::Clang ||
         Result.Kind == Tool::Unknown) {
@@ -442,8 +456,8 @@ private:
                    .Case("c", Language::C)
                    .Case("c++", Language::Cxx)
                    .Cases({"cu", "cuda"}, Language::Cuda)
+                   .Case("hip", Language::Hip)
                    .Default(Language::Foreign);
-      Result.CompilesHip |= Value == "hip";
       if (Value.ends_with("-header"))
         stopAfter(Stage::Preprocess);
       break;
@@ -467,6 +481,12 @@ private:
       break;
     case Role::CudaPath:
       Result.CudaPath = absolutePath(Value, Directory);
+      break;
+    case Role::HipPath:
+      Result.HipPath = absolutePath(Value, Directory);
+      break;
+    case Role::WideWarps:
+      Result.WidensWarps = true;
       break;
     case Role::Architecture:
       Result.Architectures.push_back(Value);

@@ -42,6 +42,7 @@ struct Invocation {
   /// The compiler whose standard library is used; empty for the default.
   std::string HostCompiler;
   std::string CudaPath;
+  std::string HipPath;
 
   std::vector<Source> Sources;
   std::vector<std::string> Objects;
@@ -69,7 +70,10 @@ struct Invocation {
   OtherModels Enabled;
   /// nvc++'s -cuda.
   bool CompilesCuda = false;
-  bool CompilesHip = false;
+  /// hipcc for AMD's cards, which reads all C++ and CUDA as HIP.
+  bool IsHipcc = false;
+  /// -mwavefrontsize64.
+  bool WidensWarps = false;
   bool RelocatableDeviceCode = false;
   bool DeviceLinkTimeOptimization = false;
 
@@ -89,7 +93,7 @@ struct Adjustments {
 
 Invocation parseInvocation(const Command &Cmd, const Adjustments &Adjust = {});
 
-/// The model of the kernels in \p File, such as "HIP"; empty if it has none.
+/// The model of the kernels in \p File, such as "OpenCL"; empty if it has none.
 StringRef modelOfForeignKernels(const Source &File, const Invocation &Call);
 
 } // namespace kerf

@@ -16,6 +16,7 @@ bool holdsLibrary(StringRef Folder) {
     return sys::fs::exists(Folder + "/" + Name);
   };
   return any_of(ArrayRef<StringRef>{"cuda_runtime_api.h",
+                                    "hip/amd_detail/host_defines.h",
                                     "impl/Kokkos_Error.hpp",
                                     "Kokkos_DualView.hpp", "Kokkos_Random.hpp",
                                     "Kokkos_SIMD.hpp"},

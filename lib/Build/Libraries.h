@@ -8,7 +8,8 @@
 namespace kerf {
 
 /// Libraries that go by the folder in their #include lines.
-constexpr StringRef LibraryPrefixes[] = {"cub/", "thrust/", "Eigen/", "boost/"};
+constexpr StringRef LibraryPrefixes[] = {"cub/",    "hipcub/", "rocprim/",
+                                         "thrust/", "Eigen/",  "boost/"};
 
 /// Whether \p Folder is where a GPU library keeps its headers.
 bool holdsLibrary(StringRef Folder);

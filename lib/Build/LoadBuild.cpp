@@ -124,7 +124,7 @@ static Entry entryOf(const Command &Cmd, const Invocation &Call,
               .CMakeTarget = cmakeTargetOf(Product),
               .Speed = optimizationOf(Call),
               .Enabled = Call.Enabled,
-              .IsCuda = File.Lang == Language::Cuda,
+              .Lang = File.Lang,
               .IsFromFindCuda = sys::path::filename(Product).starts_with(
                   cmakeTargetOf(Product) + "_generated_"),
               .RelocatableDeviceCode = Call.RelocatableDeviceCode,
@@ -179,8 +179,9 @@ static Expected<BitVector> selectEntries(const BuildOptions &Options,
           is_contained(Options.Targets, Each.Job.CMakeTarget)))
       Selected.reset(I);
   if (Selected.none())
-    return createStringError("nothing to analyse: no C, C++ or CUDA file of " +
-                             Origin + " was chosen");
+    return createStringError(
+        "nothing to analyse: no C, C++, CUDA or HIP file of " + Origin +
+        " was chosen");
   for (auto [I, Each] : enumerate(Entries))
     if (Each.IsExcluded ||
         isExcluded(Each.Job.File, *Excludes, absolutePath(Options.Root)))

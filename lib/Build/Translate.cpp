@@ -1,5 +1,6 @@
 #include "lib/Build/Translate.h"
 #include "lib/Build/Files.h"
+#include "lib/Build/Hip.h"
 #include "lib/Build/Libraries.h"
 #include "lib/Build/Precompiled.h"
 
@@ -11,7 +12,9 @@ Expected<Translator> Translator::create(const BuildOptions &Options,
   if (!Resources)
     return Resources.takeError();
   Translator Result(Options, std::move(*Resources), Notes);
-  if (!Options.Architecture.empty())
+  if (isAmdProcessor(Options.Architecture))
+    Result.ChosenForHip = Options.Architecture;
+  else if (!Options.Architecture.empty())
     if (Error Failure =
             parseArchitecture(Options.Architecture).moveInto(Result.Chosen))
       return Failure;
@@ -85,6 +88,23 @@ void Translator::addCuda(const Invocation &Call, const CudaToolkit &Toolkit,
     Arguments.insert(Arguments.end(), {"-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (Call.Kind != Tool::Clang)
     addNvccMacros(Toolkit, Arguments);
+}
+
+void Translator::addHip(const Invocation &Call, CompileJob &Job) {
+  const std::string Headers = findHipHeaders(Call, Job.Directory);
+  if (Headers.empty() && Job.Obstacle.empty())
+    Job.Obstacle = "found no HIP headers; install them, or set ROCM_PATH to "
+                   "the folder that holds include/hip";
+  llvm::append_values(Job.ClangArguments, "-nogpulib", "-nogpuinc",
+                      "-isystem" + ResourceFolder + "/include/cuda_wrappers");
+  if (!Headers.empty() && Headers != "/usr/include")
+    Job.ClangArguments.push_back("-isystem" + Headers);
+  if (Call.RelocatableDeviceCode)
+    Job.ClangArguments.emplace_back("-fgpu-rdc");
+  Job.Passes = hipPassesOf(Call, ChosenForHip);
+  Job.StandardFolders = {realPath(Headers + "/hip"), realPath(ResourceFolder)};
+  Job.Device = {.Options = Call.DeviceOptions,
+                .Architectures = {Job.Passes.front().Name}};
 }
 
 static void addHostHeaders(const HostCompiler &Host, const Invocation &Call,
@@ -171,6 +191,8 @@ Error Translator::translate(const Invocation &Call, Language Lang,
   // Before the user's own forced includes, which may use CUDA.
   if (Lang == Language::Cuda)
     Arguments.emplace_back("-include__clang_cuda_runtime_wrapper.h");
+  else if (Lang == Language::Hip)
+    Arguments.emplace_back("-include__clang_hip_runtime_wrapper.h");
   for (const std::string &Header : forcedIncludes(Call, Job))
     Arguments.push_back("-include" + Header);
   for (StringRef Flag : Call.Flags) {
@@ -184,7 +206,9 @@ Error Translator::translate(const Invocation &Call, Language Lang,
   for (StringRef Library : LibraryPrefixes)
     Arguments.push_back(("--system-header-prefix=" + Library).str());
 
-  if (Lang == Language::Cuda || Call.Kind == Tool::Nvcc) {
+  if (Lang == Language::Hip) {
+    addHip(Call, Job);
+  } else if (Lang == Language::Cuda || Call.Kind == Tool::Nvcc) {
     Expected<CudaToolkit> Toolkit = Tools.cuda(Call, Job.Directory);
     if (!Toolkit)
       return Toolkit.takeError();
@@ -206,15 +230,17 @@ Error Translator::translate(const Invocation &Call, Language Lang,
 
   // Clang makes errors of some warnings, such as narrowing in braces.
   Arguments.insert(Arguments.end(), {"-Wno-everything", "-ferror-limit=0"});
-  Arguments.emplace_back(Lang == Language::Cuda ? "-xcuda"
-                         : Lang == Language::C  ? "-xc"
-                                                : "-xc++");
+  Arguments.emplace_back(Lang == Language::Cuda  ? "-xcuda"
+                         : Lang == Language::Hip ? "-xhip"
+                         : Lang == Language::C   ? "-xc"
+                                                 : "-xc++");
   Arguments.push_back(Job.File);
 
-  Job.IsNvcc =
-      Call.Kind == Tool::Nvcc || (Job.IsCuda && Call.Kind != Tool::Clang);
+  Job.IsNvcc = Call.Kind == Tool::Nvcc ||
+               (Lang == Language::Cuda && Call.Kind != Tool::Clang);
   Job.IsNvhpc = Call.Kind == Tool::Nvhpc;
-  Job.GccVersion = Call.Kind == Tool::Clang ? "" : Host.GccVersion;
+  Job.GccVersion =
+      Call.Kind == Tool::Clang || Job.isHip() ? "" : Host.GccVersion;
   return Error::success();
 }
 

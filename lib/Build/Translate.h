@@ -25,6 +25,7 @@ private:
 
   void addCuda(const Invocation &Call, const CudaToolkit &Toolkit,
                std::vector<std::string> &Arguments);
+  void addHip(const Invocation &Call, CompileJob &Job);
   Architecture chooseArchitecture(const Invocation &Call,
                                   const CudaToolkit &Toolkit);
   DeviceCompiler deviceCompiler(const Invocation &Call,
@@ -35,7 +36,9 @@ private:
 
   Toolchain Tools;
   std::string ResourceFolder;
+  /// The value of --arch, which is for one maker's cards.
   std::optional<Architecture> Chosen;
+  std::string ChosenForHip;
   StringMap<bool> LibraryFolders;
   raw_ostream &Notes;
   StringSet<> Noted;

@@ -233,7 +233,7 @@ static std::vector<ContractRow> cudaRows() {
       {"::", "",
        "cudaGetErrorString cudaGetErrorName cudaGetDevice cudaGetDeviceCount "
        "cudaGetDeviceProperties* cudaDeviceGetAttribute cudaEventRecord* "
-       "nvtxRange*",
+       "nvtxRange* roctxRange*",
        serving(Purpose::Bookkeeping, borrows())},
       {"::", "",
        "cudaSetDevice cudaMemGetInfo cudaEventCreate* cudaEventDestroy "
@@ -275,7 +275,8 @@ static std::vector<ContractRow> cudaRows() {
       {"::", "", "__syncthreads_*", borrows(Synchronises)},
       {"::", "",
        "atomicAdd* atomicSub* atomicExch* atomicMin* atomicMax* atomicInc* "
-       "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor*",
+       "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor* unsafeAtomicAdd "
+       "safeAtomicAdd",
        word(Op::Atomic, keeps(Atomic))},
       {"::", "", "__ldg __ldcg __ldca __ldcs curand_*",
        serving(Purpose::Local, borrows(OneObject))},
@@ -293,9 +294,9 @@ static std::vector<ContractRow> cudaRows() {
        "*", keeps()},
       {"::", "dim3", "*", serving(Purpose::Local, borrows())},
 
-      {"cub", "DeviceScan", "InclusiveSum ExclusiveSum",
+      {"cub hipcub", "DeviceScan", "InclusiveSum ExclusiveSum",
        effect(Effect::Scan, Keeps)},
-      {"cub", "BlockScan BlockReduce WarpScan WarpReduce", "*", keeps()},
+      {"cub hipcub", "BlockScan BlockReduce WarpScan WarpReduce", "*", keeps()},
       {"thrust", "", "inclusive_scan exclusive_scan",
        effect(Effect::Scan, Keeps | Throws)},
       {"thrust", "", "raw_pointer_cast device_pointer_cast", keeps(Unwraps)},
@@ -314,7 +315,9 @@ static std::vector<ContractRow> kokkosRows() {
       {"Kokkos", "Serial OpenMP Threads Cuda HIP SYCL HPX", "fence",
        waits(Purpose::QueueWait)},
       {"Kokkos", "Timer", "*", serving(Purpose::Clock, keeps())},
-      {"Kokkos", "HostThreadTeamMember CudaTeamMember ThreadsExecTeamMember",
+      {"Kokkos",
+       "HostThreadTeamMember CudaTeamMember HIPTeamMember "
+       "ThreadsExecTeamMember",
        "team_barrier", word(Op::Barrier, waits())},
       {"Kokkos", "",
        "deep_copy create_mirror create_mirror_view create_mirror_view_and_copy "
@@ -328,10 +331,12 @@ static std::vector<ContractRow> kokkosRows() {
        "TeamVectorRange ThreadVectorRange pushRegion popRegion memory_fence",
        keeps()},
       {"Kokkos",
-       "View Array pair Serial OpenMP Threads Cuda HostSpace CudaSpace "
+       "View Array pair Serial OpenMP Threads Cuda HIP HostSpace CudaSpace "
+       "HIPSpace "
        "RangePolicy TeamPolicy TeamPolicyInternal MDRangePolicy "
        "ViewAllocateWithoutInitializing ViewCtorProp AUTO_t ALL_t Sum Prod Min "
-       "Max HostThreadTeamMember CudaTeamMember ThreadsExecTeamMember",
+       "Max HostThreadTeamMember CudaTeamMember HIPTeamMember "
+       "ThreadsExecTeamMember",
        "*", keeps()},
   };
 }
@@ -363,16 +368,19 @@ const StringRef MathematicalHeaders =
     "math_functions.hpp __clang_cuda_math.h __clang_cuda_cmath.h "
     "__clang_cuda_math_forward_declares.h __clang_cuda_device_functions.h "
     "__clang_cuda_libdevice_declares.h Kokkos_MathematicalFunctions.hpp "
-    "Kokkos_Complex.hpp";
+    "Kokkos_Complex.hpp __clang_hip_math.h __clang_hip_cmath.h "
+    "__clang_hip_libdevice_declares.h amd_math_functions.h amd_hip_complex.h";
 
 const StringRef SelfContainedHeaders =
     "stdio.h stdlib.h time.h __clang_cuda_intrinsics.h "
-    "__clang_cuda_runtime_wrapper.h";
+    "__clang_cuda_runtime_wrapper.h __clang_hip_runtime_wrapper.h "
+    "amd_device_functions.h";
 const StringRef ThreadLocalHeaders =
     "string.h ctype.h limits algorithm "
     "device_functions.h device_functions.hpp sm_20_intrinsics.h "
     "sm_20_intrinsics.hpp sm_61_intrinsics.h sm_61_intrinsics.hpp "
     "vector_types.h vector_functions.h vector_functions.hpp cuda_fp16.h "
-    "cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp curand_kernel.h mma.h mma.hpp";
+    "cuda_fp16.hpp cuda_bf16.h cuda_bf16.hpp curand_kernel.h mma.h mma.hpp "
+    "amd_hip_vector_types.h amd_hip_fp16.h amd_hip_bf16.h";
 
 } // namespace kerf

@@ -65,7 +65,7 @@ StringRef plainNameOf(const FunctionDecl &F) {
     Name.consume_front("__builtin_");
   if (!Name.consume_back("_ptds"))
     Name.consume_back("_ptsz");
-  return Name;
+  return cudaNameOf(Name, F.getASTContext());
 }
 
 static bool isDeclaredIn(const FunctionDecl &F, StringRef Headers) {

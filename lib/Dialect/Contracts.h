@@ -79,7 +79,7 @@ constexpr llvm::StringLiteral KokkosHeader = "kerf/kokkos.hpp";
 Contract contractOf(const clang::FunctionDecl &F);
 
 /// The name of a library's function, without the prefix of a builtin or the
-/// suffix that a default stream for each thread adds.
+/// suffix that a default stream for each thread adds. HIP's have CUDA's names.
 StringRef plainNameOf(const clang::FunctionDecl &F);
 
 /// Whether \p F is declared in a header of mathematical functions.

@@ -119,7 +119,7 @@ SymbolCopy symbolCopyOf(const FunctionDecl &F) {
 }
 
 bool resetsDevice(const FunctionDecl &F) {
-  return isLibraryDecl(F) && nameOf(&F) == "cudaDeviceReset";
+  return isLibraryDecl(F) && plainNameOf(F) == "cudaDeviceReset";
 }
 
 static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {

@@ -13,8 +13,9 @@ using namespace clang;
 
 namespace kerf {
 
-static std::array<Dialect, 4> dialects() {
-  return {standardDialect(), cudaDialect(), kokkosDialect(), alpakaDialect()};
+static std::array<Dialect, 5> dialects() {
+  return {standardDialect(), hipDialect(), cudaDialect(), kokkosDialect(),
+          alpakaDialect()};
 }
 
 /// Asks each dialect that shares the namespace of \p D, until one answers.

@@ -187,6 +187,7 @@ struct Dialect {
 
 Dialect standardDialect();
 Dialect cudaDialect();
+Dialect hipDialect();
 Dialect kokkosDialect();
 Dialect alpakaDialect();
 

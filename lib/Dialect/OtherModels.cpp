@@ -59,6 +59,7 @@ StringRef modelOfCall(const CallExpr &Call, OtherModels Enabled) {
 bool mayNameLaunch(StringRef Name) {
   return is_contained({"parallel_for", "parallel_reduce", "parallel_scan",
                        "exec", "createTaskKernel", "cudaLaunchKernel",
+                       "hipLaunchKernel", "hipLaunchKernelGGL",
                        "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
                        "single_task"},
                       Name);

@@ -47,6 +47,9 @@ FunctionList callOperatorsOf(clang::QualType Functor);
 /// From the one or two integers among \p Arguments.
 IndexRange rangeFrom(ArrayRef<const clang::Expr *> Arguments);
 
+/// \p Name, or if that is of HIP's runtime, the name that CUDA has for it.
+StringRef cudaNameOf(StringRef Name, const clang::ASTContext &Context);
+
 /// Which function of <cmath> has this name, in any precision.
 Math mathNamed(StringRef Name);
 

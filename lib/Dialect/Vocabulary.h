@@ -51,7 +51,7 @@ enum class Op : uint8_t {
   ThreadIndex, // [begin, end]; differs among the threads of a block; see Among
   BlockIndex,  // the same in all threads of a block
   LaunchSize,  // the same in all threads
-  WarpSize,    //
+  WarpSize,    // Ref is the lanes, where the compiler knows them; else 0
   Barrier,     //
   Allocate,    // [extent... or bytes], [Label]; raw bytes hold no value yet
   Extent,      // buffer; Ref is the dimension

@@ -40,7 +40,7 @@ static std::vector<std::string> argumentsOf(const CompileJob &Job,
                    {"-include" + Headers + "/" + BuiltinVariables.str(), Word,
                     "-include" + Headers + "/" +
                         sys::path::filename(PreludePath).str()});
-    } else if (Word == "-xcuda") {
+    } else if (Word == "-xcuda" || Word == "-xhip") {
       append_range(Words, Job.Passes.front().Arguments);
       if (Job.IsNvcc)
         Words.push_back("-D" + NvccMacro.str());

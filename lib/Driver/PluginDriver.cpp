@@ -19,7 +19,7 @@ namespace kerf {
 /// Whether the translation for Clang adds this header or folder by itself.
 static bool isSupplied(StringRef Path) {
   return Path.contains(HeaderFolder) || Path.contains("__clang_cuda_") ||
-         Path.ends_with("/cuda_wrappers");
+         Path.contains("__clang_hip_") || Path.ends_with("/cuda_wrappers");
 }
 
 /// The host's own, and the others that its command lists in CUDA's macros.
@@ -89,6 +89,7 @@ static BuildOptions buildOf(const Preprocessor &Host) {
     Words.emplace_back(IsNvcc ? "-rdc=true" : "-fgpu-rdc");
   Words.insert(Words.begin(), {IsNvcc ? "nvcc" : "clang++", "-x",
                                IsNvcc               ? "cu"
+                               : Language.HIP       ? "hip"
                                : Language.CUDA      ? "cuda"
                                : Language.CPlusPlus ? "c++"
                                                     : "c"});

@@ -15,7 +15,7 @@ using namespace clang;
 namespace kerf {
 
 static uint8_t targetOf(const CompileJob &Job, Side Which) {
-  if (!Job.IsCuda)
+  if (!Job.hasTwoSides())
     return Cpu;
   return Which == Side::Device ? CudaDevice : CudaHost;
 }

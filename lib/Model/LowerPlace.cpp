@@ -9,10 +9,10 @@ void Lowering::address(const Expr &Written) {
   const size_t Start = Out.Nodes.size();
   const auto *Use = dyn_cast<DeclRefExpr>(&E);
   if (const auto *F = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr) {
-    if (isLibraryDecl(*F) || F->isTemplated())
+    if (F->isTemplated())
       return unknown(Context.VoidPtrTy);
     open(Op::FunctionAddress, E.getSourceRange(), Context.VoidPtrTy)->Ref =
-        Unit.use(*F);
+        isLibraryDecl(*F) ? Unit.Names.linkName(*F) : Unit.use(*F);
     return;
   }
   {

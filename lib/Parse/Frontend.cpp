@@ -55,7 +55,20 @@ runDriver(const CompileJob &Job, Compilation As,
                   .VFS = Files});
 }
 
-static void configure(CompilerInvocation &Invocation,
+/// Clang's header asks for "cuda.h", which nvcc never does. So a project may
+/// have its own of that name.
+static void preferToolkitsHeader(CompilerInvocation &Invocation,
+                                 const CompileJob &Job) {
+  const std::string Path =
+      Invocation.getHeaderSearchOpts().ResourceDir + "/include/cuda.h";
+  Invocation.getPreprocessorOpts().addRemappedFile(
+      Path,
+      MemoryBuffer::getMemBufferCopy(
+          "#include \"" + Job.StandardFolders.front() + "/cuda.h\"\n", Path)
+          .release());
+}
+
+static void configure(CompilerInvocation &Invocation, const CompileJob &Job,
                       llvm::vfs::FileSystem &Files) {
   Invocation.getFrontendOpts().DisableFree = false;
   Invocation.getFrontendOpts().SkipFunctionBodies = true;
@@ -70,8 +83,9 @@ static void configure(CompilerInvocation &Invocation,
     Forced.emplace(Forced.begin(), StringRef(Path).rsplit('.').first);
   // Two runs are compared by their text, which may hold __TIME__.
   Preprocessing.SourceDateEpoch = 0;
-  if (!Invocation.getLangOpts().CUDA)
+  if (!Job.hasTwoSides() || Job.isHip())
     return;
+  preferToolkitsHeader(Invocation, Job);
   Invocation.getLangOpts().GPUAllowDeviceInit = true;
   allowCopiesOfBuiltins(Invocation, Files);
   // After Clang's CUDA header, and before the user's forced includes.
@@ -103,7 +117,7 @@ Frontend::create(const CompileJob &Job,
   std::shared_ptr Invocation = runDriver(Job, As, FileSystem, Run->Log);
   if (!Invocation || Invocation->getFrontendOpts().Inputs.size() != 1)
     return Refusal();
-  configure(*Invocation, *FileSystem);
+  configure(*Invocation, Job, *FileSystem);
 
   Run->Compiler = std::make_unique<CompilerInstance>(std::move(Invocation));
   CompilerInstance &Compiler = *Run->Compiler;
@@ -164,13 +178,16 @@ Preprocessor &Frontend::startPreprocessing(StandardHeaders &Standard) {
   return PP;
 }
 
-size_t Frontend::hashOfText(StandardHeaders &Standard) {
+size_t Frontend::hashOfText(StandardHeaders &Standard, unsigned WarpLanes) {
   Preprocessor &PP = startPreprocessing(Standard);
   size_t Hash = 0;
   SmallString<64> Buffer;
   for (Token Tok; PP.Lex(Tok), Tok.isNot(tok::eof);)
-    if (!Tok.isAnnotation())
-      Hash = llvm::hash_combine(Hash, PP.getSpelling(Tok, Buffer));
+    if (!Tok.isAnnotation()) {
+      const StringRef Word = PP.getSpelling(Tok, Buffer);
+      // HIP's own headers, which are passed over, make that name a constant.
+      Hash = llvm::hash_combine(Hash, Word, Word == "warpSize" ? WarpLanes : 0);
+    }
   // #error and a missing header yield no token.
   return llvm::hash_combine(
       Hash, count_if(Log.Errors, [&](const ParseError &Error) {

@@ -23,7 +23,7 @@ class SourceWatcher;
 /// One of the ways in which the build's compiler reads a file.
 struct Compilation {
   Side Which = Side::Host;
-  /// Null unless the file is CUDA.
+  /// Null unless the file has two sides.
   const DevicePass *Pass = nullptr;
 };
 
@@ -48,7 +48,7 @@ public:
   /// user wrote comes out as \p Tokens.
   bool yieldsUserTokens(ArrayRef<size_t> Tokens, StandardHeaders &Standard);
   /// Preprocesses all but the standard headers.
-  size_t hashOfText(StandardHeaders &Standard);
+  size_t hashOfText(StandardHeaders &Standard, unsigned WarpLanes);
 
   /// The results of parse().
   [[nodiscard]] ParsedSide parsedSide() const;

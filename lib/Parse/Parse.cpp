@@ -35,7 +35,7 @@ public:
   Error parseSides() {
     for (const std::string &Assumed : Job.Assumptions)
       assume(Assumed);
-    if (!Job.IsCuda)
+    if (!Job.hasTwoSides())
       return parseSide({Side::Host});
     const DevicePass &First = Job.Passes.front();
     if (Error Failure = parseSide({Side::Device, &First}))
@@ -61,7 +61,8 @@ private:
     for (const DevicePass &Pass : Job.Passes) {
       if (Error Failure = start({Side::Device, &Pass}))
         return Failure;
-      if (!Texts.insert(Run->hashOfText(Standard)).second || Texts.size() == 1)
+      if (!Texts.insert(Run->hashOfText(Standard, Pass.WarpLanes)).second ||
+          Texts.size() == 1)
         continue;
       if (Pass.Wanted == DevicePass::Use::Compare)
         assumeOfUnread(Pass);

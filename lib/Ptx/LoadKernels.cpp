@@ -136,7 +136,7 @@ Error Loader::addSources(std::vector<std::string> Paths) {
   Expected<Build> Loaded = loadBuild(Options, Log);
   if (!Loaded)
     return Loaded.takeError();
-  if (std::ranges::none_of(Loaded->Jobs, &CompileJob::IsCuda))
+  if (std::ranges::none_of(Loaded->Jobs, &CompileJob::hasTwoSides))
     return refuse(Loaded->Jobs.front().File,
                   "it is not compiled as CUDA, so it has no device code");
   for (const CompileJob &Job : Loaded->Jobs)

@@ -4,6 +4,7 @@
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Assumptions.h"
 #include "lib/Refactor/DeadClears.h"
+#include "lib/Refactor/OtherTargets.h"
 #include "lib/Refactor/Slice.h"
 #include "lib/Refactor/Statements.h"
 
@@ -89,9 +90,10 @@ static std::string dropFill(const DeadClear &Clear, FixBuilder &Out) {
       (Orders == Ordering::DefaultQueue && (Waits || usesStreams(Out.W)))) {
     if (!Fill.isSpelled())
       return {};
-    Out.replace(Fill.Text, Orders == Ordering::Fence
-                               ? "Kokkos::fence()"
-                               : "cudaStreamSynchronize(0)");
+    Out.replace(Fill.Text,
+                Orders == Ordering::Fence
+                    ? "Kokkos::fence()"
+                    : runtimeNameFor(Out.W, Fill.Text, "StreamSynchronize(0)"));
     return Orders == Ordering::Fence ? "keep only its fence"
            : Waits ? "keep only its wait"
                    : "keep only the order that it gives to the streams";

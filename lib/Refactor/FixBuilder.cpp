@@ -65,6 +65,11 @@ void FixBuilder::include(FileId File, StringRef Header) {
 void FixBuilder::includeRuntime(FileId File, StringRef Name) {
   include(File, ("<kerf/" + Name + ">").str());
   Result.NeedsRuntime = true;
+  if (Name == "scan.hpp" || Name == "global_heap.hpp")
+    Conditions &= Verdict::provedIf(
+        !isReadAsHip(W, File),
+        "the runtime's " + Name.str() +
+            " is for CUDA, and this file is also built as HIP");
 }
 
 void FixBuilder::createFile(std::string Path, std::string Text) {

@@ -1,4 +1,5 @@
 #include "lib/Refactor/OtherTargets.h"
+#include "lib/Build/Build.h"
 
 namespace tok = clang::tok;
 
@@ -11,14 +12,32 @@ static bool hasWord(StringRef Macro, ArrayRef<StringRef> Words) {
   });
 }
 
-static bool namesOtherTarget(StringRef Macro) {
-  return Macro.starts_with("__gfx") ||
-         hasWord(Macro, {"HIP", "HIPCC", "HIPBLAS", "ROCM", "AMDGCN", "AMDGPU",
-                         "SYCL", "MUSA"});
+static bool isReadAs(const Workspace &W, FileId File, bool Hip) {
+  return any_of(W.P.file(File).Jobs, [&](unsigned Index) {
+    const CompileJob &Job = W.P.build().Jobs[Index];
+    return Job.hasTwoSides() && Job.isHip() == Hip;
+  });
+}
+
+bool isReadAsHip(const Workspace &W, FileId File) {
+  return isReadAs(W, File, true);
+}
+
+/// Whether \p Macro tells a target that no command for \p File names.
+static bool namesOtherTarget(const Workspace &W, FileId File, StringRef Macro) {
+  if (hasWord(Macro, {"SYCL", "MUSA"}))
+    return true;
+  if (!isReadAsHip(W, File))
+    return Macro.starts_with("__gfx") ||
+           hasWord(Macro,
+                   {"HIP", "HIPCC", "HIPBLAS", "ROCM", "AMDGCN", "AMDGPU"});
+  return !isReadAs(W, File, false) &&
+         hasWord(Macro, {"CUDA", "CUDACC", "NVCC", "NVIDIA"});
 }
 
 /// The first macro of another target that a condition in \p File tests.
-static Span findOtherTarget(const SourceText &Source, FileId File) {
+static Span findOtherTarget(const Workspace &W, FileId File) {
+  const SourceText &Source = W.Source;
   bool IsInCondition = false;
   for (const RawToken &Each : Source.tokensIn(Source.whole(File))) {
     if (Each.startsDirective()) {
@@ -33,7 +52,7 @@ static Span findOtherTarget(const SourceText &Source, FileId File) {
                        Source.of(Defined) != Source.of(Name);
     }
     if (IsInCondition && Each.IsInDirective && Each.is(tok::raw_identifier) &&
-        namesOtherTarget(Source.of(Each.Text)))
+        namesOtherTarget(W, File, Source.of(Each.Text)))
       return Each.Text;
   }
   return {};
@@ -58,18 +77,28 @@ static Verdict holdsDespite(const Workspace &W, Span Sign, StringRef What) {
 }
 
 Verdict isOnlyBuiltAsSeen(const Workspace &W, FileId File) {
-  return holdsDespite(W, findOtherTarget(W.Source, File),
-                      "the change is right too");
+  return holdsDespite(W, findOtherTarget(W, File), "the change is right too");
+}
+
+std::string runtimeNameFor(const Workspace &W, Span Call, StringRef Stem) {
+  // A program may map either maker's names to the other's.
+  const StringRef Written = W.Source.of(Call).ltrim(':');
+  const bool IsHips =
+      Written.starts_with("hip") ||
+      (!Written.starts_with("cuda") && isReadAsHip(W, Call.File));
+  return (IsHips ? "hip" : "cuda") + Stem.str();
 }
 
 Verdict hasOneWarpWidth(const Workspace &W, FileId File) {
+  if (isReadAsHip(W, File))
+    return Verdict::unknown("a warp has 32 or 64 lanes under HIP");
   std::set<FileId> Together;
   for (const unsigned Job : W.P.file(File).Jobs)
     for (const FileId Other : make_first_range(W.P.unit(Job).IncludedAt))
       if (W.P.file(Other).IsInProject)
         Together.insert(Other);
   for (const FileId Other : Together) {
-    const Span Target = findOtherTarget(W.Source, Other);
+    const Span Target = findOtherTarget(W, Other);
     if (const Span Sign = Target ? Target : findOtherWarpWidth(W, Other))
       return holdsDespite(W, Sign, "a warp has the same width");
   }

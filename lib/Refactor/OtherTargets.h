@@ -12,11 +12,18 @@
 
 namespace kerf {
 
-/// Proved unless a condition in \p File asks for HIP or SYCL.
+bool isReadAsHip(const Workspace &W, FileId File);
+
+/// The runtime's function, such as "DeviceSynchronize", to write in place of \p
+/// Call: CUDA's or HIP's.
+std::string runtimeNameFor(const Workspace &W, Span Call, StringRef Stem);
+
+/// Proved unless a condition in \p File asks for a maker's cards for which no
+/// command builds it.
 Verdict isOnlyBuiltAsSeen(const Workspace &W, FileId File);
 
-/// Proved unless a file that is read with \p File does, or has another
-/// definition of a macro for the warp's width.
+/// Unknown under HIP. Else proved, unless a file that is read with \p File
+/// does, or has another definition of a macro for the warp's width.
 Verdict hasOneWarpWidth(const Workspace &W, FileId File);
 
 } // namespace kerf

@@ -1,6 +1,7 @@
 // A kernel becomes a template. A lone launch gets the dispatch around it; any
 // others call a launcher, which takes the place of the kernel's prototypes.
 
+#include "lib/Refactor/OtherTargets.h"
 #include "lib/Refactor/SharedConstant.h"
 #include "passes/specialize/Dispatch.h"
 
@@ -20,6 +21,7 @@ public:
 
 private:
   bool isPortable() const;
+  std::string ifForGpu(FileId File) const;
   bool keepsTemplatePrototypes() const;
   bool checkUses();
   void moveStatics(const Signature &D);
@@ -58,6 +60,12 @@ bool KernelWriter::isPortable() const {
                                   "define";
                          });
          });
+}
+
+std::string KernelWriter::ifForGpu(FileId File) const {
+  return isReadAsHip(Edits.W, File)
+             ? "#if defined(__CUDACC__) || defined(__HIPCC__)\n"
+             : "#ifdef __CUDACC__\n";
 }
 
 /// A build without CUDA calls a template by them, and a definition outside its
@@ -141,7 +149,8 @@ void KernelWriter::makeTemplate(const Signature &D, bool WithDefaults) {
   const Span Head = Edits.headOf(D);
   const StringRef Margin = Source.indentOf(D.NameText);
   std::string Text = Source.startsLine(Head) ? "" : "\n";
-  Text += formatv("#ifdef __CUDACC__\n{0}template <{1}>\n#else\n", Margin,
+  Text += ifForGpu(Head.File);
+  Text += formatv("{0}template <{1}>\n#else\n", Margin,
                   templateParametersFor(Axes, WithDefaults));
   for (const Axis &Each : Axes)
     Text += formatv("{0}using {1} = void;\n", Margin, Each.Fixed);
@@ -187,10 +196,13 @@ std::string KernelWriter::launcherHead(const Signature &D,
   const Span Written = spanning(D.TemplateHead ? D.TemplateHead : D.Text,
                                 D.Body ? D.Body.start() : D.Text);
   std::vector<std::string> Items;
-  for (const auto &[Type, Name] : {std::pair("dim3 ", "grid"),
-                                   {"dim3 ", "block"},
-                                   {"size_t ", "shared_bytes"},
-                                   {"cudaStream_t ", "stream"}}) {
+  for (const auto &[Type, Name] :
+       {std::pair("dim3 ", "grid"),
+        {"dim3 ", "block"},
+        {"size_t ", "shared_bytes"},
+        {isReadAsHip(Edits.W, D.Text.File) ? "kerf::stream_t "
+                                           : "cudaStream_t ",
+         "stream"}}) {
     Names.push_back(Edits.fresh(Name, Written));
     Items.push_back(Type + Names.back());
   }
@@ -233,7 +245,7 @@ void KernelWriter::append(Span After, StringRef Lines,
   const Span End = Edits.Source.endOfLine(After);
   const bool EndsLine =
       Source.of({End.File, End.End, End.End + 1}).trim("\r\n").empty();
-  Edits.replace(End, Gap + (Portable ? "#ifdef __CUDACC__\n" : "") + Lines +
+  Edits.replace(End, Gap + (Portable ? ifForGpu(End.File) : "") + Lines +
                          (Portable ? "\n#endif" : "") + (EndsLine ? "" : "\n"));
 }
 
@@ -284,6 +296,11 @@ void KernelWriter::declareLauncher(const Signature &D) {
 }
 
 void KernelWriter::callLauncher(const Launch &Site) {
+  if (Site.MacroHead && Site.Obstacle.empty()) {
+    Edits.replace(spanning(Site.MacroHead, Site.Callee), Launcher);
+    // Template arguments stay, and a macro that only guards their commas goes.
+    return Edits.replace(Site.MacroGap, "(");
+  }
   const RawToken Parenthesis = Source.after(Site.Close);
   if (!Site.Obstacle.empty() || !Parenthesis.is(tok::l_paren))
     return Edits.refuse(

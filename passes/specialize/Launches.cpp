@@ -94,10 +94,47 @@ static std::vector<Argument> argumentsOf(const FunctionDecl &Body,
   return Found;
 }
 
+/// Recognises `LAUNCH(kernel, grid, block, bytes, stream, arguments...)`.
+static void findLaunchMacro(const CUDAKernelCallExpr &Call,
+                            const DeclRefExpr &Name, const ExprList &Sizes,
+                            Survey &S, Launch &Into) {
+  constexpr size_t AllSizes = 4;
+  const SourceManager &Sources = S.Places.Sources;
+  if (Sizes.size() != AllSizes || !Sources.isInSystemMacro(Call.getRParenLoc()))
+    return;
+  const CharSourceRange Use = Sources.getExpansionRange(Call.getRParenLoc());
+  std::vector<Span> Parts = {S.Places.exact(Use.getBegin()),
+                             S.Places.exact(Name.getSourceRange())};
+  for (const Expr *Part : llvm::concat<const Expr *const>(
+           Sizes, ArrayRef(Call.getArgs(), Call.getNumArgs())))
+    if (!isa<CXXDefaultArgExpr>(Part)) {
+      const Span Whole = S.Places.exact(Part->getSourceRange());
+      Parts.push_back(Whole ? Whole
+                            : S.Places.exact(Part->IgnoreUnlessSpelledInSource()
+                                                 ->IgnoreParens()
+                                                 ->getSourceRange()));
+    }
+  if (!all_of(Parts, [](Span Part) { return static_cast<bool>(Part); }) ||
+      !llvm::is_sorted(Parts) || Name.hasQualifier())
+    return;
+  // Only punctuation may stand between the kernel and the first size.
+  const StringRef Text =
+      Sources.getBufferData(Sources.getFileID(Use.getBegin()));
+  const size_t Comma = Text.find(',', Parts[1].End);
+  if (!Text.slice(Parts[1].End, Comma).trim(" \t\r\n)").empty() ||
+      !Text.slice(Parts[0].End, Parts[1].Begin).ltrim().starts_with("("))
+    return;
+  Into.MacroHead = Parts[0];
+  Into.MacroGap = {
+      Parts[1].File, Parts[1].End,
+      static_cast<uint32_t>(Text.find_first_not_of(" \t", Comma + 1))};
+}
+
 static void recordKernelLaunch(const CUDAKernelCallExpr &Call,
                                const FunctionDecl *In, Survey &S) {
   const FunctionDecl *Kernel = Call.getDirectCallee();
-  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImplicit());
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreParenImpCasts());
   if (!Kernel || !Name || !S.Keys.wants(interestIn(*Kernel)))
     return;
   const CallExpr &Configuration = *Call.getConfig();
@@ -122,12 +159,14 @@ static void recordKernelLaunch(const CUDAKernelCallExpr &Call,
              .Configured = static_cast<unsigned>(Sizes.size())};
   if (Call.getBeginLoc().isMacroID() && !New.Text.contains(New.Open))
     New.Text = {};
+  findLaunchMacro(Call, *Name, Sizes, S, New);
   if (In && (In->hasAttr<CUDAGlobalAttr>() || In->hasAttr<CUDADeviceAttr>()) &&
       !In->hasAttr<CUDAHostAttr>())
     New.Obstacle = "it is made on the device";
-  else if (!New.Callee || !New.Open || !New.Close ||
-           !S.Places.exact(Name->getLocation()) !=
-               !S.Places.exact(Configuration.getBeginLoc()))
+  else if (!New.MacroHead && (!New.Callee || !New.Open || !New.Close ||
+                              Name != Call.getCallee()->IgnoreImplicit() ||
+                              !S.Places.exact(Name->getLocation()) !=
+                                  !S.Places.exact(Configuration.getBeginLoc())))
     New.Obstacle = "a macro puts it together";
   else if (interfere(Sizes, Passed))
     New.Obstacle = "its size and its arguments must be evaluated in order";

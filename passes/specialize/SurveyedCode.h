@@ -130,6 +130,10 @@ struct Launch {
   Span Open;
   Span Close;
   unsigned Configured = 0;
+  // For a library's macro that takes the kernel, those values and the
+  // arguments: its name, and the text between the kernel and the values.
+  Span MacroHead;
+  Span MacroGap;
   /// Why it cannot become a call; may be empty.
   std::string Obstacle;
 };

@@ -41,7 +41,7 @@ TEST_F(LoadBuild, ReadsOptionsFilesFromTheEntrysFolder) {
   write("build/b.rsp", "-DB");
   database({"nvcc --options-file a.rsp -x cu -c ../a.cc"});
   CompileJob Job = load().Jobs.at(0);
-  EXPECT_TRUE(Job.IsCuda);
+  EXPECT_TRUE(Job.HasTwoSides);
   EXPECT_THAT(Job.ClangArguments,
               AllOf(Contains("-I" + path("inc")), Contains("-DB")));
 }
@@ -156,7 +156,7 @@ TEST_F(LoadBuild, TakesACommandWithOrWithoutItsCompiler) {
     Options.Command = splitArguments(Line);
     EXPECT_THAT(
         load().Jobs,
-        ElementsAre(AllOf(Field(&CompileJob::IsCuda, true),
+        ElementsAre(AllOf(Field(&CompileJob::HasTwoSides, true),
                           Field(&CompileJob::ClangArguments, Contains("-DA")))))
         << Line;
   }

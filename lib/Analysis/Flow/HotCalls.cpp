@@ -130,7 +130,7 @@ bool CallFinder::isSettledInKernel(const Node &Pointer, size_t Depth,
   for (const auto [Symbol, Argument] :
        zip(drop_begin(F.Parameters, Call.is(Op::Construct)), argumentsOf(Call)))
     if (Symbol == V->Symbol)
-      return isSettledInKernel(Argument, Depth - 1, Steps + 1);
+      return isSettledInKernel(Argument, Depth - 1, Steps);
   return false;
 }
 

@@ -79,6 +79,8 @@ Folded PartialEvaluator::fold(const Node &N) {
   case Op::Constant:
     return {Number::of(N)};
   case Op::WarpSize: {
+    if (N.Ref)
+      return {Number{N.Repr, N.Ref}};
     const Number Size{N.Repr, ThreadsInWarp};
     return {Size, {{.Value = Size, .Read = &N}}};
   }

@@ -57,7 +57,9 @@ std::optional<Lanes> Warp::geometry(const Unknown &U) {
   const Among Scope = U.scope();
   const unsigned Axis = U.Made.Axis;
   if (U.is(Op::WarpSize))
-    return same(Width);
+    return same(U.Made.At && U.Made.At->Ref
+                    ? static_cast<int64_t>(U.Made.At->Ref)
+                    : Width);
   if (U.is(Op::BlockIndex))
     return same(SomeBlock);
   if (U.is(Op::LaunchSize)) {

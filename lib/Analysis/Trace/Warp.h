@@ -1,4 +1,5 @@
-// Runs the arithmetic of a kernel's trace for the lanes of one warp.
+// Runs the arithmetic of a kernel's trace for the lanes of one warp, or for the
+// first 32 of a wider one.
 //
 // What the lanes agree on but the trace does not know gets a large sample
 // value. So `i / n` and `i % n` act as for a long row, which never makes an

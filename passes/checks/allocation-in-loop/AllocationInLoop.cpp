@@ -3,6 +3,7 @@
 
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Assumptions.h"
+#include "lib/Refactor/OtherTargets.h"
 #include "lib/Refactor/Statements.h"
 #include "passes/checks/Check.h"
 
@@ -134,7 +135,8 @@ static std::optional<Fix> keepPointer(const Workspace &W,
        " = nullptr;"},
       {W.Source.flattened(Freeing)}, Out);
   // Freeing waits for the device. kerf-needless-sync judges that wait.
-  Out.replace(Release.Text, "cudaDeviceSynchronize()");
+  Out.replace(Release.Text,
+              runtimeNameFor(W, Release.Text, "DeviceSynchronize()"));
   Place.In->requireSeen(Out);
   Out.require(addsNoMemory(*Place.In, Allocate, Release));
   return std::move(Out).finish(

@@ -42,7 +42,7 @@ static std::optional<Optimization> normOf(const Build &TheBuild,
   SmallVector<const Optimization *> Beside, Own, All;
   for (const CompileJob &Job :
        concat<const CompileJob>(TheBuild.Jobs, TheBuild.LeftOut)) {
-    if (Job.IsCuda || languageOf(Job.File) == Language::Foreign)
+    if (Job.hasTwoSides() || languageOf(Job.File) == Language::Foreign)
       continue;
     All.push_back(&Job.Speed);
     if (targetOf(Job) == Target)
@@ -159,7 +159,8 @@ static void run(const Workspace &W, Reporter &Out) {
   std::map<std::string, Faults> ByTarget;
   StringMap<std::optional<Optimization>> Norms;
   for (const auto [Index, Job] : enumerate(TheBuild.Jobs)) {
-    if (!Job.IsCuda || !Job.Obstacle.empty())
+    // HIP's compilers have one set of options for both sides.
+    if (!Job.hasTwoSides() || Job.isHip() || !Job.Obstacle.empty())
       continue;
     const auto [Known, IsNew] =
         Norms.try_emplace(targetOf(Job) + '\0' + Job.Directory);

@@ -128,7 +128,9 @@ static void run(const Workspace &W, Reporter &Out) {
       continue;
     // Where a copy drains the queue anyway, the wait adds little.
     const bool IsSoleWait = !Place.In->Does.findOnHost([](const Node &N) {
-      return isBlockingCopy(N) || N.is(Op::Release) || N.is(Purpose::EventWait);
+      return isBlockingCopy(N) ||
+             (N.is(Op::Fill) && N.detail<Ordering>() == Ordering::Fence) ||
+             N.is(Op::Release) || N.is(Purpose::EventWait);
     });
     Out.report(
         IsSoleWait && Place.In->launchesOnGpu() ? Level::Warning

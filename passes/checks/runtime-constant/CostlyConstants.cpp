@@ -67,7 +67,10 @@ static const Node *distanceOf(const Node &Start, const Node &Bound) {
 
 void UseFinder::inspectLoop(const Node &N, PartialEvaluator &Context) {
   const std::optional<CountedLoop> Loop = asCountedLoop(N);
-  if (!Loop || !Loop->Start)
+  // Printing dwarfs all that unrolling could save.
+  if (!Loop || !Loop->Start || any_of(N.subtree(), [&](const Node &Part) {
+        return Part.is(Effect::Print) && &regionOf(Part) == &LoopParts(N).Body;
+      }))
     return;
   const Node *Stride = &Loop->Step->child(1);
   if (Loop->Step->is(Op::Assign) && Stride->is(Op::Binary) &&

@@ -2,6 +2,7 @@
 #include "lib/Analysis/Flow/Structure.h"
 #include "lib/Refactor/Assumptions.h"
 #include "lib/Refactor/Declarations.h"
+#include "lib/Refactor/OtherTargets.h"
 #include "lib/Refactor/Statements.h"
 
 namespace tok = clang::tok;
@@ -112,7 +113,8 @@ bool ConstantEmbedder::removeWrite(const Node &Mention) {
       Write.detail<Ordering>() == Ordering::DefaultQueue &&
       (W.P.has(MakesStream) || W.P.has(PinsMemory))) {
     if (Write.isSpelled())
-      Out.replace(Write.Text, "cudaStreamSynchronize(0)");
+      Out.replace(Write.Text,
+                  runtimeNameFor(W, Write.Text, "StreamSynchronize(0)"));
     return Write.isSpelled();
   }
   const Span Statement = statementThatIs(W, Write);

@@ -16,6 +16,8 @@
 
 #ifdef __CUDACC__
 #include "aosoa/copy.cuh"
+#endif
+#ifdef KERF_DETAIL_GPU_COMPILER
 #include "cuda.hpp"
 #endif
 

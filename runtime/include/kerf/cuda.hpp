@@ -1,5 +1,5 @@
-// Arrays in CUDA's memories. This launches no kernel, so a host compiler can
-// build it; under nvcc, aosoa.hpp includes it.
+// Arrays in CUDA's or HIP's memories. This launches no kernel, so a host
+// compiler can build it; under nvcc and hipcc, aosoa.hpp includes it.
 #pragma once
 
 #include "detail/hide_macros.hpp"
@@ -24,7 +24,7 @@ void transfer_n(gpu where, In in, std::size_t n, view<T, Lanes> out) {
   static_assert(std::is_convertible_v<In, view<const T, Lanes>>,
                 "kerf: a transfer keeps the layout; kerf::copy_n converts");
   detail::check_count(n, out.max_size(), "too many elements to transfer");
-  detail::check(detail::mover(cudaMemcpyDefault, where.stream)
+  detail::check(detail::mover(KERF_DETAIL_API(MemcpyDefault), where.stream)
                     .move(out, view<const T, Lanes>(in), n),
                 "transfer elements");
 }
@@ -32,10 +32,11 @@ void transfer_n(gpu where, In in, std::size_t n, view<T, Lanes> out) {
 /// Stands for thrust::copy between the host and the device: it takes views and
 /// plain pointers of any memory, and waits.
 template <class In, class Out> Out transfer_range(In first, In last, Out out) {
-  detail::check(detail::mover(cudaMemcpyDefault)
+  detail::check(detail::mover(KERF_DETAIL_API(MemcpyDefault))
                     .move(out, first, static_cast<std::size_t>(last - first)),
                 "transfer elements");
-  detail::check(cudaStreamSynchronize(gpu().stream), "transfer elements");
+  detail::check(KERF_DETAIL_API(StreamSynchronize)(gpu().stream),
+                "transfer elements");
   return out + (last - first);
 }
 

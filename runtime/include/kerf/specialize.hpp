@@ -9,7 +9,7 @@
 #include "specialize/functor.hpp"
 #include "specialize/table.hpp"
 
-#ifdef __CUDACC__
+#ifdef KERF_DETAIL_GPU_COMPILER
 #include "specialize/symbol.cuh"
 #endif
 

@@ -40,7 +40,7 @@ KERF_DETAIL_HD view<T, Lanes> allocate(std::size_t n) {
   const std::size_t bytes = view<T, Lanes>::bytes_for(n);
   if (bytes == SIZE_MAX)
     return nullptr;
-#ifdef __CUDA_ARCH__
+#ifdef KERF_DETAIL_DEVICE_SIDE
   void *const memory = ::malloc(bytes);
   if (memory)
     ::memset(memory, 0, bytes);
@@ -148,7 +148,7 @@ template <class T, std::size_t Lanes>
 KERF_DETAIL_HD view<T, Lanes> new_array(std::size_t n) {
   const view<T, Lanes> first =
       detail::allocate<T, Lanes>(detail::greater<std::size_t>(n, 1));
-#ifndef __CUDA_ARCH__
+#ifndef KERF_DETAIL_DEVICE_SIDE
   if (!first)
     throw std::bad_alloc();
 #endif

@@ -23,7 +23,7 @@ template <class T, std::size_t Lanes, bool OtherIsSource> struct copy_body {
 
   template <std::size_t From, std::size_t To>
   KERF_DETAIL_INLINE static void move(location<From> from, location<To> to) {
-#ifdef __CUDA_ARCH__
+#ifdef KERF_DETAIL_DEVICE_SIDE
     // Through registers, so that all the loads are in flight at once.
     uninitialized<T> value;
     copy_element<T>(from, location_of(value));

@@ -1,6 +1,6 @@
-// CUDA's memory functions for views, under their own names and with their own
-// arguments, as allocate.hpp has the C library's. They return CUDA's error
-// codes.
+// CUDA's or HIP's memory functions for views, under their own names and with
+// their own arguments, as allocate.hpp has the C library's. They return its
+// error codes.
 #pragma once
 
 #include "../detail/cuda_api.hpp"
@@ -13,13 +13,13 @@ namespace kerf {
 namespace detail {
 
 template <class T, std::size_t Lanes, class Allocate>
-cudaError_t allocate_with(view<T, Lanes> *first, std::size_t bytes,
-                          const Allocate &allocate) {
+gpu_status allocate_with(view<T, Lanes> *first, std::size_t bytes,
+                         const Allocate &allocate) {
   const std::size_t n = bytes / sizeof(T);
   void *memory = nullptr;
   using made = view<T, definite_lanes<Lanes>>;
-  const cudaError_t code = allocate(&memory, made::bytes_for(n));
-  if (code == cudaSuccess)
+  const gpu_status code = allocate(&memory, made::bytes_for(n));
+  if (code == success)
     *first = made(memory, n);
   return code;
 }
@@ -27,16 +27,16 @@ cudaError_t allocate_with(view<T, Lanes> *first, std::size_t bytes,
 /// Copies in order with a stream, or as cudaMemcpy does if there is none.
 class mover {
 public:
-  explicit mover(cudaMemcpyKind kind) : kind_(kind) {}
-  mover(cudaMemcpyKind kind, cudaStream_t stream)
+  explicit mover(copy_kind kind) : kind_(kind) {}
+  mover(copy_kind kind, stream_t stream)
       : kind_(kind), stream_(stream), queued_(true) {}
 
   template <class To, class From>
-  cudaError_t move(To to, From from, std::size_t n) {
+  gpu_status move(To to, From from, std::size_t n) {
     const auto in = as_const_view(as_view(from));
     const auto out = as_view(to);
     if (n == 0)
-      return cudaSuccess;
+      return success;
     if (in_step(in, out))
       move_in_step(in, n, out);
     else
@@ -48,21 +48,23 @@ private:
   template <class In, class Out>
   void move_in_step(In in, std::size_t n, Out out) {
     for_each_segment(in, n, out, [this](segment part) {
-      if (code_ == cudaSuccess)
+      if (code_ == success)
         code_ = move(part);
     });
   }
 
-  cudaError_t move(segment part) const {
+  gpu_status move(segment part) const {
     if (part.rows == 1)
-      return queued_ ? ::cudaMemcpyAsync(part.to, part.from, part.bytes, kind_,
-                                         stream_)
-                     : ::cudaMemcpy(part.to, part.from, part.bytes, kind_);
-    const cudaError_t code =
-        ::cudaMemcpy2DAsync(part.to, part.pitch, part.from, part.pitch,
-                            part.bytes, part.rows, kind_, stream_);
-    return queued_ || code != cudaSuccess ? code
-                                          : ::cudaStreamSynchronize(stream_);
+      return queued_ ? ::KERF_DETAIL_API(MemcpyAsync)(
+                           part.to, part.from, part.bytes, kind_, stream_)
+                     : ::KERF_DETAIL_API(Memcpy)(part.to, part.from, part.bytes,
+                                                 kind_);
+    const gpu_status code = ::KERF_DETAIL_API(Memcpy2DAsync)(
+        part.to, part.pitch, part.from, part.pitch, part.bytes, part.rows,
+        kind_, stream_);
+    return queued_ || code != success
+               ? code
+               : ::KERF_DETAIL_API(StreamSynchronize)(stream_);
   }
 
   /// Room on the host for n elements that are in step with a view.
@@ -95,7 +97,7 @@ private:
   void convert_on_host(view<const T, From> in, std::size_t n, view<T, To> out) {
     const staging<T, From> received(access::location(in), n);
     const staging<T, To> converted(access::location(out), n);
-    kind_ = cudaMemcpyDefault;
+    kind_ = KERF_DETAIL_API(MemcpyDefault);
     move_in_step(in, n, received.first);
     wait();
     kerf::memcpy(converted.first, received.first, n * sizeof(T));
@@ -104,14 +106,14 @@ private:
   }
 
   void wait() {
-    if (queued_ && code_ == cudaSuccess)
-      code_ = ::cudaStreamSynchronize(stream_);
+    if (queued_ && code_ == success)
+      code_ = ::KERF_DETAIL_API(StreamSynchronize)(stream_);
   }
 
-  cudaMemcpyKind kind_;
-  cudaStream_t stream_ = nullptr;
+  copy_kind kind_;
+  stream_t stream_ = nullptr;
   bool queued_ = false;
-  cudaError_t code_ = cudaSuccess;
+  gpu_status code_ = success;
 };
 
 template <class Pointer>
@@ -138,13 +140,13 @@ std::remove_all_extents_t<T> *elements_of(const T *, void *address) {
 }
 
 template <class Symbol, class Use>
-cudaError_t with_symbol(const Symbol &symbol, std::size_t offset,
-                        const Use &use) {
+gpu_status with_symbol(const Symbol &symbol, std::size_t offset,
+                       const Use &use) {
   void *address = nullptr;
-  const cudaError_t code = ::cudaGetSymbolAddress(
+  const gpu_status code = ::KERF_DETAIL_API(GetSymbolAddress)(
       &address, static_cast<const void *>(__builtin_addressof(symbol)));
   const auto first = detail::elements_of(__builtin_addressof(symbol), address);
-  return code != cudaSuccess
+  return code != success
              ? code
              : use(first + count_in<pointee_t<decltype(first)>>(offset));
 }
@@ -154,137 +156,158 @@ cudaError_t with_symbol(const Symbol &symbol, std::size_t offset,
 // NOLINTBEGIN(readability-identifier-naming)
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaMalloc(view<T, Lanes> *first, std::size_t bytes) {
+detail::gpu_status KERF_DETAIL_API(Malloc)(view<T, Lanes> *first,
+                                           std::size_t bytes) {
   return detail::allocate_with(first, bytes, [](void **to, std::size_t size) {
-    return ::cudaMalloc(to, size);
+    return ::KERF_DETAIL_API(Malloc)(to, size);
   });
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaMallocManaged(view<T, Lanes> *first, std::size_t bytes,
-                              unsigned flags = cudaMemAttachGlobal) {
+detail::gpu_status KERF_DETAIL_API(MallocManaged)(
+    view<T, Lanes> *first, std::size_t bytes,
+    unsigned flags = KERF_DETAIL_API(MemAttachGlobal)) {
   return detail::allocate_with(first, bytes, [&](void **to, std::size_t size) {
-    return ::cudaMallocManaged(to, size, flags);
+    return ::KERF_DETAIL_API(MallocManaged)(to, size, flags);
   });
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaHostAlloc(view<T, Lanes> *first, std::size_t bytes,
-                          unsigned flags) {
+detail::gpu_status KERF_DETAIL_HOST_ALLOC(view<T, Lanes> *first,
+                                          std::size_t bytes,
+                                          unsigned flags = 0) {
   return detail::allocate_with(first, bytes, [&](void **to, std::size_t size) {
-    return ::cudaHostAlloc(to, size, flags);
+    return ::KERF_DETAIL_HOST_ALLOC(to, size, flags);
   });
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaMallocHost(view<T, Lanes> *first, std::size_t bytes,
-                           unsigned flags = 0) {
-  return kerf::cudaHostAlloc(first, bytes, flags);
+detail::gpu_status KERF_DETAIL_API(MallocHost)(view<T, Lanes> *first,
+                                               std::size_t bytes,
+                                               unsigned flags = 0) {
+  return kerf::KERF_DETAIL_HOST_ALLOC(first, bytes, flags);
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaMallocAsync(view<T, Lanes> *first, std::size_t bytes,
-                            cudaStream_t stream) {
+detail::gpu_status KERF_DETAIL_API(MallocAsync)(view<T, Lanes> *first,
+                                                std::size_t bytes,
+                                                stream_t stream) {
   return detail::allocate_with(first, bytes, [&](void **to, std::size_t size) {
-    return ::cudaMallocAsync(to, size, stream);
+    return ::KERF_DETAIL_API(MallocAsync)(to, size, stream);
   });
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaFree(view<T, Lanes> first) {
-  return ::cudaFree(detail::buffer_of(first));
+detail::gpu_status KERF_DETAIL_API(Free)(view<T, Lanes> first) {
+  return ::KERF_DETAIL_API(Free)(detail::buffer_of(first));
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaFreeHost(view<T, Lanes> first) {
-  return ::cudaFreeHost(detail::buffer_of(first));
+detail::gpu_status KERF_DETAIL_HOST_FREE(view<T, Lanes> first) {
+  return ::KERF_DETAIL_HOST_FREE(detail::buffer_of(first));
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaFreeAsync(view<T, Lanes> first, cudaStream_t stream) {
-  return ::cudaFreeAsync(detail::buffer_of(first), stream);
+detail::gpu_status KERF_DETAIL_API(FreeAsync)(view<T, Lanes> first,
+                                              stream_t stream) {
+  return ::KERF_DETAIL_API(FreeAsync)(detail::buffer_of(first), stream);
 }
 
 /// Between two layouts, as to a plain struct, the elements pass through the
 /// host, and the call waits for them.
 template <class To, class From, detail::if_either_is_view<To, From> = 0>
-cudaError_t cudaMemcpy(To to, From from, std::size_t bytes,
-                       cudaMemcpyKind kind) {
+detail::gpu_status KERF_DETAIL_API(Memcpy)(To to, From from, std::size_t bytes,
+                                           detail::copy_kind kind) {
   return detail::mover(kind).move(
       to, from, detail::count_in<detail::pointee_t<To>>(bytes));
 }
 
 template <class To, class From, detail::if_either_is_view<To, From> = 0>
-cudaError_t cudaMemcpyAsync(To to, From from, std::size_t bytes,
-                            cudaMemcpyKind kind,
-                            cudaStream_t stream = nullptr) {
+detail::gpu_status KERF_DETAIL_API(MemcpyAsync)(To to, From from,
+                                                std::size_t bytes,
+                                                detail::copy_kind kind,
+                                                stream_t stream = nullptr) {
   return detail::mover(kind, stream)
       .move(to, from, detail::count_in<detail::pointee_t<To>>(bytes));
 }
 
 template <class Symbol, class From>
-cudaError_t copy_to_symbol(const Symbol &symbol, From from, std::size_t bytes,
-                           std::size_t offset = 0,
-                           cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+detail::gpu_status
+copy_to_symbol(const Symbol &symbol, From from, std::size_t bytes,
+               std::size_t offset = 0,
+               detail::copy_kind kind = KERF_DETAIL_API(MemcpyHostToDevice)) {
   return detail::with_symbol(symbol, offset, [&](auto to) {
-    return kerf::cudaMemcpy(detail::as_view(to), from, bytes, kind);
+    return kerf::KERF_DETAIL_API(Memcpy)(detail::as_view(to), from, bytes,
+                                         kind);
   });
 }
 
 template <class To, class Symbol>
-cudaError_t copy_from_symbol(To to, const Symbol &symbol, std::size_t bytes,
-                             std::size_t offset = 0,
-                             cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+detail::gpu_status
+copy_from_symbol(To to, const Symbol &symbol, std::size_t bytes,
+                 std::size_t offset = 0,
+                 detail::copy_kind kind = KERF_DETAIL_API(MemcpyDeviceToHost)) {
   return detail::with_symbol(symbol, offset, [&](auto from) {
-    return kerf::cudaMemcpy(to, detail::as_view(from), bytes, kind);
+    return kerf::KERF_DETAIL_API(Memcpy)(to, detail::as_view(from), bytes,
+                                         kind);
   });
 }
 
 template <class T, std::size_t Lanes>
-cudaError_t cudaMemsetAsync(view<T, Lanes> first, int value, std::size_t bytes,
-                            cudaStream_t stream = nullptr) {
-  cudaError_t code = cudaSuccess;
+detail::gpu_status KERF_DETAIL_API(MemsetAsync)(view<T, Lanes> first, int value,
+                                                std::size_t bytes,
+                                                stream_t stream = nullptr) {
+  detail::gpu_status code = detail::success;
   detail::for_each_segment(
       detail::as_const_view(first), detail::count_in<T>(bytes), first,
       [&](detail::segment part) {
-        if (code == cudaSuccess)
+        if (code == detail::success)
           code = part.rows == 1
-                     ? ::cudaMemsetAsync(part.to, value, part.bytes, stream)
-                     : ::cudaMemset2DAsync(part.to, part.pitch, value,
-                                           part.bytes, part.rows, stream);
+                     ? ::KERF_DETAIL_API(MemsetAsync)(part.to, value,
+                                                      part.bytes, stream)
+                     : ::KERF_DETAIL_API(Memset2DAsync)(part.to, part.pitch,
+                                                        value, part.bytes,
+                                                        part.rows, stream);
       });
   return code;
 }
 
 /// It waits, as CUDA's does for memory that the host can read.
 template <class T, std::size_t Lanes>
-cudaError_t cudaMemset(view<T, Lanes> first, int value, std::size_t bytes) {
-  const cudaError_t code = kerf::cudaMemsetAsync(first, value, bytes);
-  return code != cudaSuccess ? code : ::cudaStreamSynchronize(nullptr);
+detail::gpu_status KERF_DETAIL_API(Memset)(view<T, Lanes> first, int value,
+                                           std::size_t bytes) {
+  const detail::gpu_status code =
+      kerf::KERF_DETAIL_API(MemsetAsync)(first, value, bytes);
+  return code != detail::success
+             ? code
+             : ::KERF_DETAIL_API(StreamSynchronize)(nullptr);
 }
 
 template <class T, std::size_t Lanes, class Place>
-cudaError_t cudaMemAdvise(view<T, Lanes> first, std::size_t bytes,
-                          cudaMemoryAdvise advice, Place place) {
-  return ::cudaMemAdvise(detail::buffer_of(first),
-                         detail::span_of(first, bytes), advice, place);
+detail::gpu_status
+KERF_DETAIL_API(MemAdvise)(view<T, Lanes> first, std::size_t bytes,
+                           KERF_DETAIL_API(MemoryAdvise) advice, Place place) {
+  return ::KERF_DETAIL_API(MemAdvise)(
+      detail::buffer_of(first), detail::span_of(first, bytes), advice, place);
 }
 
-#if CUDART_VERSION >= 13000
+#if !defined(KERF_DETAIL_HIP) && CUDART_VERSION >= 13000
 template <class T, std::size_t Lanes>
-cudaError_t cudaMemPrefetchAsync(view<T, Lanes> first, std::size_t bytes,
-                                 cudaMemLocation place, unsigned flags,
-                                 cudaStream_t stream = nullptr) {
-  return ::cudaMemPrefetchAsync(detail::buffer_of(first),
-                                detail::span_of(first, bytes), place, flags,
-                                stream);
+detail::gpu_status
+KERF_DETAIL_API(MemPrefetchAsync)(view<T, Lanes> first, std::size_t bytes,
+                                  KERF_DETAIL_API(MemLocation) place,
+                                  unsigned flags, stream_t stream = nullptr) {
+  return ::KERF_DETAIL_API(MemPrefetchAsync)(detail::buffer_of(first),
+                                             detail::span_of(first, bytes),
+                                             place, flags, stream);
 }
 #else
 template <class T, std::size_t Lanes>
-cudaError_t cudaMemPrefetchAsync(view<T, Lanes> first, std::size_t bytes,
-                                 int device, cudaStream_t stream = nullptr) {
-  return ::cudaMemPrefetchAsync(detail::buffer_of(first),
-                                detail::span_of(first, bytes), device, stream);
+detail::gpu_status
+KERF_DETAIL_API(MemPrefetchAsync)(view<T, Lanes> first, std::size_t bytes,
+                                  int device, stream_t stream = nullptr) {
+  return ::KERF_DETAIL_API(MemPrefetchAsync)(
+      detail::buffer_of(first), detail::span_of(first, bytes), device, stream);
 }
 #endif
 

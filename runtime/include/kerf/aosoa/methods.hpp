@@ -74,7 +74,7 @@ KERF_DETAIL_INLINE bool may_differ(const Leaf *before, const Leaf *after) {
                      sizeof(word));
     __builtin_memcpy(&is, reinterpret_cast<const unsigned char *>(after) + i,
                      sizeof(word));
-#ifndef __CUDA_ARCH__
+#ifndef KERF_DETAIL_DEVICE_SIDE
     // A compiler that knows that a field was never set may call it equal to
     // anything.
     if (__builtin_constant_p(was))

@@ -3,7 +3,22 @@
 
 #include <cstddef>
 
-#ifdef __CUDACC__
+// The compiler takes kernels, and is now compiling them.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define KERF_DETAIL_GPU_COMPILER
+#endif
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define KERF_DETAIL_DEVICE_SIDE
+#endif
+
+// The program is for AMD's cards, whichever compiler reads this file.
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#define KERF_DETAIL_HIP
+#endif
+
+#ifdef __HIP__
+#define KERF_DETAIL_HD __attribute__((host, device))
+#elif defined(__CUDACC__)
 #define KERF_DETAIL_HD __host__ __device__
 #else
 #define KERF_DETAIL_HD
@@ -44,7 +59,7 @@
 #endif
 
 // Marks a loop over a local array, which stays in registers only if unrolled.
-#if defined(__CUDA_ARCH__)
+#ifdef KERF_DETAIL_DEVICE_SIDE
 #define KERF_DETAIL_UNROLL _Pragma("unroll")
 #define KERF_DETAIL_UNROLL_BY_8 _Pragma("unroll 8")
 #define KERF_DETAIL_ROLLED _Pragma("unroll 1")

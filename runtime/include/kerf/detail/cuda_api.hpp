@@ -1,7 +1,8 @@
-// CUDA's errors, streams and memories. A host compiler can read this file.
+// The GPU runtime's errors, streams and memories. A host compiler can read this
+// file.
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include "gpu_names.hpp"
 
 #include <cstddef>
 #include <new>
@@ -10,43 +11,43 @@
 
 namespace kerf {
 
-/// A CUDA call failed, for a reason other than a lack of memory.
+/// A call of CUDA or HIP failed, for a reason other than a lack of memory.
 class cuda_error : public std::runtime_error {
 public:
-  cuda_error(cudaError_t code, const char *action)
+  cuda_error(detail::gpu_status code, const char *action)
       : std::runtime_error(std::string("kerf: cannot ") + action + ": " +
-                           cudaGetErrorString(code)),
+                           KERF_DETAIL_API(GetErrorString)(code)),
         code_(code) {}
 
-  cudaError_t code() const noexcept { return code_; }
+  detail::gpu_status code() const noexcept { return code_; }
 
 private:
-  cudaError_t code_;
+  detail::gpu_status code_;
 };
 
 /// Queues an algorithm on a stream of the current device, and does not wait.
 struct gpu {
   gpu() = default;
-  explicit gpu(cudaStream_t on) : stream(on) {}
+  explicit gpu(stream_t on) : stream(on) {}
 
-  cudaStream_t stream = nullptr;
+  stream_t stream = nullptr;
 };
 
 namespace detail {
 
-inline void check(cudaError_t code, const char *action) {
-  if (code == cudaSuccess)
+inline void check(gpu_status code, const char *action) {
+  if (code == success)
     return;
   // The exception reports it; the caller's next check must not find it again.
-  cudaGetLastError();
-  if (code == cudaErrorMemoryAllocation)
+  static_cast<void>(KERF_DETAIL_API(GetLastError)());
+  if (code == KERF_DETAIL_API(ErrorMemoryAllocation))
     throw std::bad_alloc();
   throw cuda_error(code, action);
 }
 
 inline int current_device() {
   int device = 0;
-  check(cudaGetDevice(&device), "find the device");
+  check(KERF_DETAIL_API(GetDevice)(&device), "find the device");
   return device;
 }
 
@@ -57,10 +58,13 @@ struct device_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(::cudaMalloc(&memory, bytes), "allocate device memory");
+    detail::check(::KERF_DETAIL_API(Malloc)(&memory, bytes),
+                  "allocate device memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { ::cudaFree(memory); }
+  static void deallocate(void *memory) noexcept {
+    static_cast<void>(::KERF_DETAIL_API(Free)(memory));
+  }
 };
 
 struct pinned_memory {
@@ -68,10 +72,13 @@ struct pinned_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(::cudaMallocHost(&memory, bytes), "allocate pinned memory");
+    detail::check(::KERF_DETAIL_HOST_ALLOC(&memory, bytes, 0),
+                  "allocate pinned memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { ::cudaFreeHost(memory); }
+  static void deallocate(void *memory) noexcept {
+    static_cast<void>(::KERF_DETAIL_HOST_FREE(memory));
+  }
 };
 
 struct managed_memory {
@@ -79,11 +86,14 @@ struct managed_memory {
 
   static void *allocate(std::size_t bytes) {
     void *memory = nullptr;
-    detail::check(::cudaMallocManaged(&memory, bytes, cudaMemAttachGlobal),
+    detail::check(::KERF_DETAIL_API(MallocManaged)(
+                      &memory, bytes, KERF_DETAIL_API(MemAttachGlobal)),
                   "allocate managed memory");
     return memory;
   }
-  static void deallocate(void *memory) noexcept { ::cudaFree(memory); }
+  static void deallocate(void *memory) noexcept {
+    static_cast<void>(::KERF_DETAIL_API(Free)(memory));
+  }
 };
 
 } // namespace kerf

@@ -56,7 +56,7 @@ inline std::size_t checked_index(std::size_t index, std::size_t size) {
 
 /// Assigns a trivially copyable T, whatever its value. The two may be the same.
 template <class T> KERF_DETAIL_INLINE void copy_bytes(T *to, const T *from) {
-#ifdef __CUDA_ARCH__
+#ifdef KERF_DETAIL_DEVICE_SIDE
   // nvcc forgets the alignment in a memcpy, and then moves single bytes.
   *to = *from;
 #else

@@ -50,7 +50,7 @@ KERF_DETAIL_INLINE constexpr T value_or([[maybe_unused]] T value) {
 /// version for another value. -DKERF_CHECK_VERSIONS=0 takes the test out.
 template <class Choice, class T>
 KERF_DETAIL_INLINE void check_version([[maybe_unused]] T value) {
-#if defined(__CUDA_ARCH__) &&                                                  \
+#if defined(KERF_DETAIL_DEVICE_SIDE) &&                                        \
     (!defined(KERF_CHECK_VERSIONS) || KERF_IS_ON(KERF_CHECK_VERSIONS))
   if (__builtin_expect(value_or<Choice>(value) != value, 0))
     __assert_fail(

@@ -1,32 +1,48 @@
 // Writes to `__constant__` variables that the host keeps track of.
 #pragma once
 
+#include "../detail/gpu_names.hpp"
 #include "choice.hpp"
 #include "table.hpp"
 
 #include <cstdint>
-#include <cuda_runtime.h>
 #include <map>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#ifdef KERF_DETAIL_HIP
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime.h>
+#endif
+
 namespace kerf {
 namespace detail {
 
-inline bool is_capturing(cudaStream_t stream) {
-  auto status = cudaStreamCaptureStatusNone;
-  return cudaStreamIsCapturing(stream, &status) != cudaSuccess ||
-         status != cudaStreamCaptureStatusNone;
+inline bool is_capturing(stream_t stream) {
+  auto status = KERF_DETAIL_API(StreamCaptureStatusNone);
+  return KERF_DETAIL_API(StreamIsCapturing)(stream, &status) != success ||
+         status != KERF_DETAIL_API(StreamCaptureStatusNone);
 }
 
 /// Whether a copy from there has the bytes that the host sees now. An
 /// asynchronous one reads pinned memory later.
-inline bool is_read_now(const void *from, bool is_async) {
+inline bool is_read_now(const void *from, [[maybe_unused]] bool is_async) {
+#ifdef KERF_DETAIL_HIP
+  // Before ROCm 6 it fails for the host's plain memory, which it does not know.
+  hipPointerAttribute_t where{};
+  const gpu_status code = hipPointerGetAttributes(&where, from);
+  if (code != success)
+    static_cast<void>(hipGetLastError());
+  return code == hipErrorInvalidValue ||
+         (code == success && !where.devicePointer && !where.isManaged);
+#else
   cudaPointerAttributes where{};
   return cudaPointerGetAttributes(&where, from) == cudaSuccess &&
          (where.type == cudaMemoryTypeUnregistered ||
           (where.type == cudaMemoryTypeHost && !is_async));
+#endif
 }
 
 /// What was last written to each variable on each device. A variable goes by
@@ -89,7 +105,7 @@ private:
 
   static key key_of(const void *address) {
     int device = 0;
-    cudaGetDevice(&device);
+    static_cast<void>(KERF_DETAIL_API(GetDevice)(&device));
     return {device, reinterpret_cast<std::uintptr_t>(address)};
   }
 
@@ -106,17 +122,19 @@ template <class T> const void *symbol_address(const T &symbol) {
 }
 
 template <class T>
-cudaError_t require_symbol(const T &symbol, const void *from, std::size_t bytes,
-                           std::size_t offset) {
+gpu_status require_symbol(const T &symbol, const void *from, std::size_t bytes,
+                          std::size_t offset) {
   if (offset > sizeof(T) || bytes > sizeof(T) - offset)
-    return cudaErrorInvalidValue;
+    return KERF_DETAIL_API(ErrorInvalidValue);
   using element = std::remove_all_extents_t<T>;
   std::vector<char> fixed(sizeof(T));
-  cudaError_t status = cudaMemcpyFromSymbol(fixed.data(), symbol, sizeof(T));
+  gpu_status status =
+      KERF_DETAIL_API(MemcpyFromSymbol)(fixed.data(), symbol, sizeof(T));
   std::vector<char> given = fixed;
-  if (status == cudaSuccess)
-    status = cudaMemcpy(given.data() + offset, from, bytes, cudaMemcpyDefault);
-  if (status == cudaSuccess)
+  if (status == success)
+    status = KERF_DETAIL_API(Memcpy)(given.data() + offset, from, bytes,
+                                     KERF_DETAIL_API(MemcpyDefault));
+  if (status == success)
     require_bytes(reinterpret_cast<const element *>(fixed.data()), given.data(),
                   sizeof(T));
   return status;
@@ -126,13 +144,14 @@ cudaError_t require_symbol(const T &symbol, const void *from, std::size_t bytes,
 
 /// `cudaMemcpyToSymbol`, after which `written` knows the value.
 template <class T>
-cudaError_t write_symbol(const T &symbol, const void *from, std::size_t bytes,
-                         std::size_t offset = 0,
-                         cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+detail::gpu_status
+write_symbol(const T &symbol, const void *from, std::size_t bytes,
+             std::size_t offset = 0,
+             detail::copy_kind kind = KERF_DETAIL_API(MemcpyHostToDevice)) {
   const void *address = detail::symbol_address(symbol);
-  const cudaError_t status =
-      cudaMemcpyToSymbol(address, from, bytes, offset, kind);
-  if (status == cudaSuccess)
+  const detail::gpu_status status =
+      KERF_DETAIL_API(MemcpyToSymbol)(address, from, bytes, offset, kind);
+  if (status == detail::success)
     detail::symbol_log::instance().write(
         address, offset, detail::is_read_now(from, false) ? from : nullptr,
         bytes);
@@ -141,17 +160,18 @@ cudaError_t write_symbol(const T &symbol, const void *from, std::size_t bytes,
 
 /// The same for `cudaMemcpyToSymbolAsync`.
 template <class T>
-cudaError_t write_symbol_async(const T &symbol, const void *from,
-                               std::size_t bytes, std::size_t offset = 0,
-                               cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                               cudaStream_t stream = nullptr) {
+detail::gpu_status
+write_symbol_async(const T &symbol, const void *from, std::size_t bytes,
+                   std::size_t offset = 0,
+                   detail::copy_kind kind = KERF_DETAIL_API(MemcpyHostToDevice),
+                   stream_t stream = nullptr) {
   const void *address = detail::symbol_address(symbol);
-  const cudaError_t status =
-      cudaMemcpyToSymbolAsync(address, from, bytes, offset, kind, stream);
+  const detail::gpu_status status = KERF_DETAIL_API(MemcpyToSymbolAsync)(
+      address, from, bytes, offset, kind, stream);
   auto &log = detail::symbol_log::instance();
-  if (status == cudaSuccess && detail::is_capturing(stream))
+  if (status == detail::success && detail::is_capturing(stream))
     log.give_up(address);
-  else if (status == cudaSuccess)
+  else if (status == detail::success)
     log.write(address, offset, detail::is_read_now(from, true) ? from : nullptr,
               bytes);
   return status;
@@ -160,7 +180,7 @@ cudaError_t write_symbol_async(const T &symbol, const void *from,
 /// The value that a launch on `stream` will find in a `__constant__` variable,
 /// or in a part of one, if the host knows it. A graph's launch may find any.
 template <class T>
-std::optional<T> written(const T &variable, cudaStream_t stream) {
+std::optional<T> written(const T &variable, stream_t stream) {
   T value{};
   if (detail::symbol_log::instance().read(&variable, &value, sizeof(T)) &&
       !detail::is_capturing(stream))
@@ -170,29 +190,33 @@ std::optional<T> written(const T &variable, cudaStream_t stream) {
 
 /// `cudaMemcpyToSymbol` for a table that some builds hard-code: see table.hpp.
 template <class T>
-cudaError_t
-set_symbol(T &symbol, const void *from, std::size_t bytes,
-           std::size_t offset = 0,
-           [[maybe_unused]] cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+detail::gpu_status set_symbol(T &symbol, const void *from, std::size_t bytes,
+                              std::size_t offset = 0,
+                              [[maybe_unused]] detail::copy_kind kind =
+                                  KERF_DETAIL_API(MemcpyHostToDevice)) {
   if constexpr (std::is_const_v<T>)
     return detail::require_symbol<std::remove_const_t<T>>(symbol, from, bytes,
                                                           offset);
   else
-    return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+    return KERF_DETAIL_API(MemcpyToSymbol)(symbol, from, bytes, offset, kind);
 }
 
 /// The same for `cudaMemcpyToSymbolAsync`. The check waits for the stream.
 template <class T>
-cudaError_t set_symbol_async(T &symbol, const void *from, std::size_t bytes,
-                             std::size_t offset = 0,
-                             cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                             cudaStream_t stream = nullptr) {
+detail::gpu_status
+set_symbol_async(T &symbol, const void *from, std::size_t bytes,
+                 std::size_t offset = 0,
+                 detail::copy_kind kind = KERF_DETAIL_API(MemcpyHostToDevice),
+                 stream_t stream = nullptr) {
   if constexpr (std::is_const_v<T>) {
-    const cudaError_t status = cudaStreamSynchronize(stream);
-    return status == cudaSuccess ? set_symbol(symbol, from, bytes, offset, kind)
-                                 : status;
+    const detail::gpu_status status =
+        KERF_DETAIL_API(StreamSynchronize)(stream);
+    return status == detail::success
+               ? set_symbol(symbol, from, bytes, offset, kind)
+               : status;
   } else {
-    return cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind, stream);
+    return KERF_DETAIL_API(MemcpyToSymbolAsync)(symbol, from, bytes, offset,
+                                                kind, stream);
   }
 }
 
