@@ -7,9 +7,10 @@
 
 namespace kerf {
 
-/// Libraries that go by the folder in their #include lines.
-constexpr StringRef LibraryPrefixes[] = {"cub/",    "hipcub/", "rocprim/",
-                                         "thrust/", "Eigen/",  "boost/"};
+/// Libraries that go by the start of the name in their #include lines.
+constexpr StringRef LibraryPrefixes[] = {
+    "cub/",   "hipcub/", "rocprim/", "thrust/", "Eigen/",
+    "boost/", "RAJA/",   "camp/",    "AMReX_",  "AMReX.H"};
 
 /// Whether \p Folder is where a GPU library keeps its headers.
 bool holdsLibrary(StringRef Folder);

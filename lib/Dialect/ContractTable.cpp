@@ -355,10 +355,45 @@ static std::vector<ContractRow> alpakaRows() {
   };
 }
 
+static std::vector<ContractRow> rajaRows() {
+  return {
+      {"RAJA", "",
+       "atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr atomicXor "
+       "atomicInc atomicDec atomicExchange atomicCAS",
+       word(Op::Atomic, keeps(Atomic))},
+      {"RAJA", "", "synchronize", waits(Purpose::DeviceWait)},
+      {"camp", "Cuda Hip Host", "wait", waits(Purpose::QueueWait)},
+      {"RAJA camp", "",
+       "make_tuple make_permuted_layout make_offset_layout "
+       "make_permuted_offset_layout",
+       keeps()},
+      {"RAJA",
+       "ViewBase LayoutBase_impl OffsetLayout OffsetLayout_impl "
+       "TypedRangeSegment TypedRangeStrideSegment LaunchParams Teams Threads",
+       "*", keeps()},
+  };
+}
+
+static std::vector<ContractRow> amrexRows() {
+  return {
+      {"amrex", "", "synchronize streamSynchronizeAll",
+       waits(Purpose::DeviceWait)},
+      {"amrex", "", "streamSynchronize", waits(Purpose::QueueWait)},
+      {"amrex", "", "Abort Assert",
+       effect(Effect::Trap, Throws | RunsExitHandlers)},
+      {"amrex", "", "ignore_unused", effect(Effect::Unrelated)},
+      {"amrex", "", "lbound ubound length", keeps()},
+      {"amrex",
+       "Array4 GpuArray Array1D Array2D Array3D Box BoxND IntVect IntVectND "
+       "RealVect GeometryData GpuTuple",
+       "*", keeps()},
+  };
+}
+
 std::vector<ContractRow> contractRows() {
   std::vector<ContractRow> All;
-  for (const auto &Rows :
-       {cRows(), standardRows(), cudaRows(), kokkosRows(), alpakaRows()})
+  for (const auto &Rows : {cRows(), standardRows(), cudaRows(), kokkosRows(),
+                           alpakaRows(), rajaRows(), amrexRows()})
     append_range(All, Rows);
   return All;
 }

@@ -57,27 +57,41 @@ static unsigned countUses(const Stmt &In, const VarDecl &V) {
   return Count;
 }
 
-/// The addresses in `void *Arguments[] = {&A, &B}`, if it has no other use.
-static const InitListExpr *argumentTable(const Expr *E) {
+/// The initial value of the local variable that \p E names, if that has no
+/// other use; else null.
+static const Expr *soleValueOf(const Expr *E) {
   const auto *Use = dyn_cast<DeclRefExpr>(E->IgnoreParenCasts());
-  const auto *Table = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-  if (!Table || !Table->hasLocalStorage() || !Table->hasInit())
+  const auto *V = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
+  if (!V || !V->isLocalVarDecl() || !V->hasLocalStorage() || !V->hasInit())
     return nullptr;
-  const Stmt *Scope = cast<Decl>(Table->getDeclContext())->getBody();
-  if (!Scope || countUses(*Scope, *Table) != 1)
-    return nullptr;
-  return dyn_cast<InitListExpr>(Table->getInit()->IgnoreImplicit());
+  const Stmt *Scope = cast<Decl>(V->getDeclContext())->getBody();
+  return Scope && countUses(*Scope, *V) == 1 ? V->getInit()->IgnoreImplicit()
+                                             : nullptr;
+}
+
+/// The kernel under its casts, also where a variable holds it as a `void *`.
+static const Expr *kernelIn(const Expr *E) {
+  const Expr *Bare = E->IgnoreParenCasts();
+  const Expr *Earlier =
+      Bare->getType()->isVoidPointerType() ? soleValueOf(E) : nullptr;
+  const auto *Use = dyn_cast_if_present<DeclRefExpr>(
+      Earlier ? Earlier->IgnoreParenCasts() : nullptr);
+  const auto *V = Use ? dyn_cast<ParmVarDecl>(Use->getDecl()) : nullptr;
+  const Stmt *Scope = V ? cast<Decl>(V->getDeclContext())->getBody() : nullptr;
+  const bool IsUnchanged = (Use && isa<FunctionDecl>(Use->getDecl())) ||
+                           (Scope && countUses(*Scope, *V) == 1);
+  return IsUnchanged ? Use : Bare;
 }
 
 static std::optional<Meaning> launchWithTable(const ExprList &Arguments) {
   constexpr unsigned TablePosition = 3;
-  const InitListExpr *Table = Arguments.size() > TablePosition
-                                  ? argumentTable(Arguments[TablePosition])
-                                  : nullptr;
+  // As in `void *Arguments[] = {&A, &B}`.
+  const auto *Table = dyn_cast_if_present<InitListExpr>(
+      Arguments.size() > TablePosition ? soleValueOf(Arguments[TablePosition])
+                                       : nullptr);
   if (Arguments.empty())
     return std::nullopt;
-  Dispatch Launch{.Callee = Arguments[0]->IgnoreParenCasts(),
-                  .ArgumentsByAddress = true};
+  Dispatch Launch{.Callee = kernelIn(Arguments[0]), .ArgumentsByAddress = true};
   if (Table)
     Launch.Arguments.assign(Table->inits().begin(), Table->inits().end());
   for (unsigned I = 1; I < Arguments.size(); ++I)
@@ -118,6 +132,16 @@ SymbolCopy symbolCopyOf(const FunctionDecl &F) {
              : SymbolCopy::None;
 }
 
+KernelQuery kernelQueryOf(const FunctionDecl &F) {
+  const StringRef Name = isLibraryDecl(F) ? plainNameOf(F) : "";
+  if (Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes")
+    return KernelQuery::Asks;
+  return isOneOf(Name, {"cudaFuncSetAttribute", "cudaFuncSetCacheConfig",
+                        "cudaFuncSetSharedMemConfig"})
+             ? KernelQuery::Sets
+             : KernelQuery::None;
+}
+
 bool resetsDevice(const FunctionDecl &F) {
   return isLibraryDecl(F) && plainNameOf(F) == "cudaDeviceReset";
 }
@@ -133,7 +157,7 @@ static std::optional<Meaning> runtimeCall(const LibraryCall &Call) {
     return Dispatch{.Callee = Arguments[1],
                     .Arguments = ExprList(ArrayRef(Arguments).drop_front(2)),
                     .Others = {Arguments[0]}};
-  if (Name.starts_with("cudaOccupancy") || Name == "cudaFuncGetAttributes") {
+  if (kernelQueryOf(Call.Callee) == KernelQuery::Asks) {
     // These write their results, and only look at the kernel.
     Primitive Query = Primitive::of(Effect::Operands);
     Query.Arguments = filter_to_vector<4>(Arguments, [](const Expr *E) {

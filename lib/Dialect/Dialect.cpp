@@ -13,9 +13,9 @@ using namespace clang;
 
 namespace kerf {
 
-static std::array<Dialect, 5> dialects() {
-  return {standardDialect(), hipDialect(), cudaDialect(), kokkosDialect(),
-          alpakaDialect()};
+static std::array<Dialect, 7> dialects() {
+  return {standardDialect(), hipDialect(),  cudaDialect(), kokkosDialect(),
+          alpakaDialect(),   rajaDialect(), amrexDialect()};
 }
 
 /// Asks each dialect that shares the namespace of \p D, until one answers.
@@ -45,10 +45,9 @@ bool runsFunctors(StringRef Outermost) {
 /// of, and includes as its own.
 static bool isInCopyOfLibrary(const Decl &D, SourceLocation Where) {
   static constexpr std::pair<StringRef, StringRef> MainHeaders[] = {
-      {"alpaka", "alpaka.hpp"},
-      {"cub", "cub.cuh"},
-      {"cuda", "std/version"},
-      {"desul", "atomics.hpp"},
+      {"alpaka", "alpaka.hpp"},     {"RAJA", "RAJA.hpp"},
+      {"camp", "camp.hpp"},         {"cub", "cub.cuh"},
+      {"cuda", "std/version"},      {"desul", "atomics.hpp"},
       {"thrust", "device_vector.h"}};
   const StringRef Namespace = outermostNamespace(D);
   const SourceManager &Sources = D.getASTContext().getSourceManager();
@@ -56,8 +55,8 @@ static bool isInCopyOfLibrary(const Decl &D, SourceLocation Where) {
     return false;
   namespace path = sys::path;
   StringRef Path = Sources.getFilename(Where);
-  if (Namespace == "Kokkos")
-    return path::filename(Path).starts_with("Kokkos");
+  if (isOneOf(Namespace, {"Kokkos", "amrex"}))
+    return path::filename(Path).starts_with_insensitive(Namespace);
   const auto *Library = find_if(
       MainHeaders, [&](const auto &Each) { return Each.first == Namespace; });
   while (Library != std::end(MainHeaders) &&

@@ -80,8 +80,9 @@ struct SameAs {
   ExprList Others;
 };
 
-/// The indices that a set of threads shares out. A null Begin is 0, and a null
-/// End is not known.
+/// The indices that a set of threads shares out. Among::Block, Grid and Blocks
+/// mean those along Axis alone, and Among::Other that each thread runs through
+/// all. A null Begin is 0, and a null End is not known.
 struct IndexRange {
   const clang::Expr *Begin = nullptr;
   const clang::Expr *End = nullptr;
@@ -121,8 +122,9 @@ struct Dispatch {
   const clang::Expr *Shaped = nullptr;
   /// The string that names a launch.
   const clang::Expr *Label = nullptr;
-  /// The bodies' integer parameters are the axes, from the fastest on.
-  bool IndicesAreAxes = false;
+  /// The axis of each of the bodies' integer parameters, as far as known.
+  /// Neighbouring threads differ along axis 0.
+  SmallVector<uint8_t, 4> Axes;
   /// Their last parameter tells the last pass of a scan.
   bool IsScan = false;
   bool OnHost = false;
@@ -134,6 +136,9 @@ struct Dispatch {
   bool ArgumentsByAddress = false;
   /// The call's other arguments, which the library may do anything with.
   ExprList Others;
+  /// The other functors that the same kernel runs, in an order that is not
+  /// known.
+  std::vector<Dispatch> Further;
 };
 
 /// Holds in one thread of a block.
@@ -190,6 +195,8 @@ Dialect cudaDialect();
 Dialect hipDialect();
 Dialect kokkosDialect();
 Dialect alpakaDialect();
+Dialect rajaDialect();
+Dialect amrexDialect();
 
 /// Whether \p D belongs to a library: the compiler or a system header declares
 /// it, and the user's files do not define it.
@@ -205,6 +212,9 @@ bool isInConstantMemory(const clang::VarDecl &V);
 /// Which way a call copies between the host and a device's variable.
 enum class SymbolCopy : uint8_t { None, To, ToAsync, From };
 SymbolCopy symbolCopyOf(const clang::FunctionDecl &F);
+/// What a call does with the attributes of a kernel that it does not run.
+enum class KernelQuery : uint8_t { None, Asks, Sets };
+KernelQuery kernelQueryOf(const clang::FunctionDecl &F);
 /// Whether it gives all of a device's variables their initial values again.
 bool resetsDevice(const clang::FunctionDecl &F);
 std::optional<Meaning> meaningOf(const clang::Expr &E);

@@ -66,12 +66,6 @@ static Indexing indexingOf(QualType View) {
   return Has("LayoutRight") ? Indexing::LastFastest : Indexing::Unknown;
 }
 
-static bool isLabel(QualType Type) {
-  return classNameOf(Type) == "basic_string" ||
-         ((Type->isPointerType() || Type->isArrayType()) &&
-          Type->getPointeeOrArrayElementType()->isCharType());
-}
-
 static bool allocates(QualType FirstArgument) {
   if (isLabel(FirstArgument) ||
       classNameOf(FirstArgument) == "ViewAllocateWithoutInitializing")
@@ -339,7 +333,8 @@ static std::optional<Meaning> parallelPattern(const LibraryCall &Call) {
     Result.Range = boundsOf(Policy);
   Result.Dimensions = dimensionsOf(Policy);
   Result.IsScan = Call.Name == "parallel_scan";
-  Result.IndicesAreAxes = iteratesFromLeft(Policy->getType());
+  if (iteratesFromLeft(Policy->getType()))
+    Result.Axes = fromFastest();
   Result.OnHost =
       Result.How == Dispatch::Mode::Launch &&
       runsOnHost(Policy->getType(), Result.Callee->getType(), Call.Callee);

@@ -57,12 +57,14 @@ StringRef modelOfCall(const CallExpr &Call, OtherModels Enabled) {
 }
 
 bool mayNameLaunch(StringRef Name) {
-  return is_contained({"parallel_for", "parallel_reduce", "parallel_scan",
-                       "exec", "createTaskKernel", "cudaLaunchKernel",
-                       "hipLaunchKernel", "hipLaunchKernelGGL",
-                       "cudaLaunchKernelEx", "cudaLaunchCooperativeKernel",
-                       "single_task"},
-                      Name);
+  return is_contained(
+      {"parallel_for", "parallel_reduce", "parallel_scan", "exec",
+       "createTaskKernel", "cudaLaunchKernel", "hipLaunchKernel",
+       "hipLaunchKernelGGL", "cudaLaunchKernelEx",
+       "cudaLaunchCooperativeKernel", "single_task", "forall", "kernel_param",
+       "kernel_resource", "kernel_param_resource", "ParallelFor",
+       "ParallelForRNG", "HostDeviceParallelFor"},
+      Name);
 }
 
 } // namespace kerf

@@ -2,6 +2,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
+#include <bit>
 
 using namespace clang;
 
@@ -122,6 +123,52 @@ FunctionList callOperatorsOf(QualType Functor) {
   return Operators;
 }
 
+bool isUsersFunctor(QualType Type) {
+  const FunctionList Bodies = callOperatorsOf(Type.getNonReferenceType());
+  return !Bodies.empty() && !isLibraryDecl(*Bodies.front());
+}
+
+std::optional<Dispatch> launchOfFunctors(ArrayRef<const Expr *> Arguments) {
+  Dispatch Run;
+  for (const Expr *Each : Arguments) {
+    if (!isUsersFunctor(Each->getType())) {
+      Run.Others.push_back(Each);
+      continue;
+    }
+    Dispatch &Next = Run.Callee ? Run.Further.emplace_back() : Run;
+    Next.Callee = Each;
+    Next.Bodies = callOperatorsOf(Each->getType());
+  }
+  if (!Run.Further.empty() || Run.Bodies.size() > 1)
+    Run.Kind = BlockKind::Wrapped;
+  return Run.Callee ? std::optional(std::move(Run)) : std::nullopt;
+}
+
+bool isLabel(QualType Type) {
+  return classNameOf(Type) == "basic_string" ||
+         ((Type->isPointerType() || Type->isArrayType()) &&
+          Type->getPointeeOrArrayElementType()->isCharType());
+}
+
+StringRef literalOf(const Expr *Label) {
+  const auto *Literal = dyn_cast_if_present<StringLiteral>(
+      Label ? Label->IgnoreUnlessSpelledInSource() : nullptr);
+  return Literal && Literal->isOrdinary() ? Literal->getString() : "";
+}
+
+Primitive elementOf(const LibraryCall &Call, Indexing Order) {
+  const uint64_t Bytes = Call.Callee.getASTContext()
+                             .getTypeSizeInChars(Call.Whole.getType())
+                             .getQuantity();
+  const ElementShape Shape{
+      static_cast<uint16_t>(llvm::isUInt<16>(Bytes) ? Bytes : 0)};
+  Primitive Access =
+      Primitive::of(Op::Element, {Call.Object}, std::bit_cast<uint64_t>(Shape))
+          .with(Order);
+  Access.Operands.append(Call.Arguments);
+  return Access;
+}
+
 IndexRange rangeFrom(ArrayRef<const Expr *> Arguments) {
   const ExprList Bounds = filter_to_vector<4>(Arguments, [](auto *E) {
     return E->getType()->isIntegralOrUnscopedEnumerationType();
@@ -168,6 +215,7 @@ static Operator operatorOf(const LibraryCall &Call) {
   Rest.consume_front("_");
   Rest.consume_front("fetch_");
   Rest.consume_back("_fetch");
+  Rest.consume_back("noret");
   return llvm::StringSwitch<Operator>(Rest)
       .Case("add", Operator::Add)
       .Case("sub", Operator::Subtract)

@@ -44,6 +44,24 @@ std::optional<Meaning> shuffleUp(const LibraryCall &Call, unsigned Position);
 /// these are the specialisations that the file uses.
 FunctionList callOperatorsOf(clang::QualType Functor);
 
+/// Whether the type is a lambda's or a functor's of the user's.
+bool isUsersFunctor(clang::QualType Type);
+
+/// Runs those of \p Arguments that are the user's functors as one kernel;
+/// nothing if there is none.
+std::optional<Dispatch>
+launchOfFunctors(ArrayRef<const clang::Expr *> Arguments);
+
+/// The Axes of a body whose first index runs fastest.
+inline SmallVector<uint8_t, 4> fromFastest() { return {0, 1, 2, 2, 2, 2}; }
+
+bool isLabel(clang::QualType Type);
+/// The text of a label that is a plain string literal; else empty.
+StringRef literalOf(const clang::Expr *Label);
+
+/// The element that a handle's call operator yields for its indices.
+Primitive elementOf(const LibraryCall &Call, Indexing Order);
+
 /// From the one or two integers among \p Arguments.
 IndexRange rangeFrom(ArrayRef<const clang::Expr *> Arguments);
 

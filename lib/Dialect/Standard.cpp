@@ -89,8 +89,8 @@ static std::optional<Meaning> standardCall(const LibraryCall &Call) {
 }
 
 Dialect standardDialect() {
-  static constexpr StringRef Namespaces[] = {"",     "std",    "__gnu_cxx",
-                                             "cuda", "thrust", "Kokkos"};
+  static constexpr StringRef Namespaces[] = {
+      "", "std", "__gnu_cxx", "cuda", "thrust", "Kokkos", "RAJA", "amrex"};
   return {.Namespaces = Namespaces, .Call = standardCall};
 }
 

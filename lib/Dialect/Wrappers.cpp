@@ -59,8 +59,7 @@ static std::optional<Dispatch> launchOfKernel(const ExprList &Arguments) {
 
 static std::optional<Dispatch> launchOfFunctor(const ExprList &Arguments) {
   const auto *Functor = find_if(Arguments, [](const Expr *Argument) {
-    const FunctionList Bodies = callOperatorsOf(Argument->getType());
-    return !Bodies.empty() && !isLibraryDecl(*Bodies.front());
+    return isUsersFunctor(Argument->getType());
   });
   if (Functor == Arguments.end())
     return std::nullopt;

@@ -1,4 +1,4 @@
-// A project's own functions that launch what they are given.
+// The functions that the configuration says launch what they are given.
 
 #ifndef KERF_LIB_DIALECT_WRAPPERS_H
 #define KERF_LIB_DIALECT_WRAPPERS_H

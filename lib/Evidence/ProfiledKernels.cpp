@@ -1,5 +1,6 @@
 #include "lib/Evidence/ProfiledKernels.h"
 #include "lib/Edit/Replace.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Endian.h"
 #include <charconv>
 #include <cmath>
@@ -71,6 +72,7 @@ Error ProfiledKernels::checkFit(bool IsWhole) const {
 Families ProfiledKernels::familiesOf(const KernelSite &Site) const {
   Families Own = Site.Called.Labels;
   Own.insert(Site.Called.Name);
+  llvm::set_union(Own, Site.Called.Runs);
   std::erase_if(
       Own, [&](const std::string &Name) { return !Members.contains(Name); });
   return Own.empty() && Site.HasOpenLabel ? Unclaimed : Own;
@@ -186,25 +188,32 @@ static SeenLaunches decode(const KernelSite &Site, const LaunchShape &Shape) {
   return {std::move(Values)};
 }
 
+std::vector<const KernelProfile *>
+ProfiledKernels::membersOf(const KernelSite &Site) const {
+  std::vector<const KernelProfile *> All;
+  for (const auto &[Family, Own] : Members)
+    if (Family == Site.Called.Name || Site.Called.Runs.contains(Family))
+      append_range(All, Own);
+  return All;
+}
+
 std::optional<TypicalLaunch>
 ProfiledKernels::typicalLaunchOf(const KernelSite &Site) const {
   std::optional<TypicalLaunch> Best;
   double Most = -1;
-  if (const auto Own = Members.find(Site.Called.Name); Own != Members.end())
-    for (const KernelProfile *Each : Own->second)
-      for (const LaunchShape &Shape : Each->Shapes) {
-        // Launches that were captured in a graph have no time of their own.
-        const Activity Spent = Shape.Seconds > 0
-                                   ? Activity{Shape.Launches, Shape.Seconds}
-                                   : Each->Launches;
-        if (Shape.Seconds > Most && Shape.Grid.size() == 3 &&
-            Spent.Count != 0) {
-          Most = Shape.Seconds;
-          Best = {Shape.Grid, Shape.Block,
-                  Spent.Seconds / static_cast<double>(Spent.Count),
-                  Each->Registers};
-        }
+  for (const KernelProfile *Each : membersOf(Site))
+    for (const LaunchShape &Shape : Each->Shapes) {
+      // Launches that were captured in a graph have no time of their own.
+      const Activity Spent = Shape.Seconds > 0
+                                 ? Activity{Shape.Launches, Shape.Seconds}
+                                 : Each->Launches;
+      if (Shape.Seconds > Most && Shape.Grid.size() == 3 && Spent.Count != 0) {
+        Most = Shape.Seconds;
+        Best = {Shape.Grid, Shape.Block,
+                Spent.Seconds / static_cast<double>(Spent.Count),
+                Each->Registers};
       }
+    }
   return Best;
 }
 
@@ -212,15 +221,14 @@ std::vector<SeenLaunches>
 ProfiledKernels::launchesOf(const KernelSite &Site) const {
   std::vector<const LaunchShape *> Shapes;
   Activity All;
-  if (const auto Own = Members.find(Site.Called.Name); Own != Members.end())
-    for (const KernelProfile *Each : Own->second)
-      for (const LaunchShape &Shape : Each->Shapes)
-        if (any_of(Site.Instances, [&](const KernelInstance &Instance) {
-              return Shape.Arguments.empty() || fits(Instance, Shape);
-            })) {
-          Shapes.push_back(&Shape);
-          All += {Shape.Launches, Shape.Seconds};
-        }
+  for (const KernelProfile *Each : membersOf(Site))
+    for (const LaunchShape &Shape : Each->Shapes)
+      if (any_of(Site.Instances, [&](const KernelInstance &Instance) {
+            return Shape.Arguments.empty() || fits(Instance, Shape);
+          })) {
+        Shapes.push_back(&Shape);
+        All += {Shape.Launches, Shape.Seconds};
+      }
   std::vector<SeenLaunches> Seen;
   // Launches that were captured in a graph have no time.
   for (const LaunchShape *Shape : Shapes)

@@ -56,6 +56,8 @@ public:
   std::optional<TypicalLaunch> typicalLaunchOf(const KernelSite &Site) const;
 
 private:
+  std::vector<const KernelProfile *> membersOf(const KernelSite &Site) const;
+
   ArrayRef<KernelSite> Sites;
   const Profile &Times;
   std::map<std::string, std::vector<const KernelProfile *>> Members;

@@ -123,6 +123,7 @@ struct KernelSite {
   void join(const KernelSite &Other) {
     Called.Labels.insert(Other.Called.Labels.begin(),
                          Other.Called.Labels.end());
+    Called.Runs.insert(Other.Called.Runs.begin(), Other.Called.Runs.end());
     Code.insert(Other.Code.begin(), Other.Code.end());
     IsOnGpu |= Other.IsOnGpu;
     HasOpenLabel |= Other.HasOpenLabel;

@@ -1,6 +1,7 @@
 #include "lib/Model/Collector.h"
 #include "lib/Build/Files.h"
 #include "lib/Dialect/Dialect.h"
+#include "lib/Dialect/Forwarding.h"
 #include "lib/Dialect/Namespaces.h"
 #include "lib/Dialect/Spelling.h"
 #include "lib/Model/Describe.h"
@@ -41,6 +42,36 @@ void Collector::collect() {
         for (const CXXCtorInitializer *Initializer : Constructor->inits())
           searchLibraryCode(*Initializer->getInit());
     }
+  }
+  nameKernels();
+}
+
+void Collector::addLabel(const Expr &Functor, const Expr *Label) {
+  const StringRef Text = literalOf(Label);
+  // A wrapper's own launch has the label that its caller gives.
+  if (const CXXRecordDecl *Class =
+          withoutVersions(Functor.getType())->getAsCXXRecordDecl();
+      Class && !Text.empty())
+    if (StringRef &Known = Labels.try_emplace(Class, Text).first->second;
+        Known != Text)
+      Known = {};
+}
+
+void Collector::nameKernels() {
+  for (const auto &[Index, Kernel] : Unnamed) {
+    const FunctionDecl *Work = workOf(*Kernel);
+    const auto *Written = dyn_cast<CXXMethodDecl>(Work ? Work : Kernel);
+    if (!Written)
+      continue;
+    Function &Named = Out.Functions[Index];
+    Named.Work = Work ? Names.of(*Work) : 0;
+    Named.Label = Labels.lookup(Written->getParent());
+    if (!Named.Label.empty())
+      Named.Title = "kernel '" + Named.Label + "'";
+    else if (Work)
+      Named.Title =
+          (isLambdaCallOperator(Work) ? "the kernel in '" : "kernel '") +
+          displayNameOf(*Work) + "'";
   }
 }
 
@@ -103,12 +134,11 @@ Id Collector::use(const FunctionDecl &F) {
     if (const FunctionDecl *Definition = nullptr; F.hasBody(Definition))
       Pending.push_back(Definition);
     // A library may call what it declares, and the loader what is so marked.
-    if ((!isa<CXXMethodDecl>(F) &&
-         any_of(F.redecls(),
-                [&](const FunctionDecl *Each) {
-                  return Places.Sources.isInSystemHeader(
-                      Places.Sources.getExpansionLoc(Each->getLocation()));
-                })) ||
+    if (any_of(F.redecls(),
+               [&](const FunctionDecl *Each) {
+                 return Places.Sources.isInSystemHeader(
+                     Places.Sources.getExpansionLoc(Each->getLocation()));
+               }) ||
         F.hasAttr<ConstructorAttr>() || F.hasAttr<DestructorAttr>())
       addNamedByLibrary(F);
   }
@@ -245,6 +275,8 @@ void Collector::lower(const Decl &D) {
   Lowered.Targets = Targets;
   if (Names.isDamaged(D))
     Lowered.Flags |= Function::Damaged;
+  if (Lowered.has(Function::Kernel) || Lowered.has(Function::Lambda))
+    Unnamed.emplace_back(Out.Functions.size(), cast<FunctionDecl>(&D));
   Out.Functions.push_back(std::move(Lowered));
 }
 

@@ -25,6 +25,8 @@ public:
   /// Records what of the user's a library function may call.
   void useLibrary(const clang::FunctionDecl &F);
   void addCallback(const clang::FunctionDecl &F, bool AsKernel);
+  /// \p Label names a launch of \p Functor, and may be null.
+  void addLabel(const clang::Expr &Functor, const clang::Expr *Label);
   void addMeasured(clang::QualType Type);
   /// The order of the bytes that \p Pointer leads to matters.
   void addPinned(clang::QualType Pointer);
@@ -42,9 +44,14 @@ private:
   void visitLibrary(const clang::Decl &D);
   void addNamedByLibrary(const clang::NamedDecl &D);
   void lower(const clang::Decl &D);
+  void nameKernels();
   void searchLibraryCode(const clang::Stmt &S);
 
   Summary &Out;
+  /// Empty for a class that is launched under several, or under none.
+  DenseMap<const clang::Decl *, StringRef> Labels;
+  /// The functions that may be kernels, by their place in the summary.
+  std::vector<std::pair<size_t, const clang::FunctionDecl *>> Unnamed;
   uint8_t Targets;
   DenseSet<const clang::Decl *> Seen;
   DenseSet<const clang::Decl *> NamedByLibrary;

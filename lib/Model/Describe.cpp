@@ -304,8 +304,7 @@ describeDeclarations(const FunctionDecl &F, Symbols &Names, SourceMap &Places) {
   return All;
 }
 
-/// A kernel goes by its functor's name, and a lambda by its function's.
-static std::string displayNameOf(const FunctionDecl &F) {
+std::string displayNameOf(const FunctionDecl &F) {
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
   if (!Method)
     return F.getNameAsString();

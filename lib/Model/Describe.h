@@ -22,6 +22,8 @@ std::vector<Declaration> describeDeclarations(const clang::FunctionDecl &F,
                                               Symbols &Names,
                                               SourceMap &Places);
 /// All but its variables and nodes.
+/// A kernel goes by its functor's name, and a lambda by its function's.
+std::string displayNameOf(const clang::FunctionDecl &F);
 Function describeFunction(const clang::FunctionDecl &F, Symbols &Names,
                           SourceMap &Places);
 

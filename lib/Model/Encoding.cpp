@@ -52,7 +52,7 @@ Expected<Summary> decode(StringRef Bytes, StringRef Root,
 
 uint64_t hashOfContent(const Function &F) {
   ByteWriter Out;
-  Out(F.Symbol, F.Flags, F.Variables, F.Nodes);
+  Out(F.Symbol, F.Flags, F.Label, F.Variables, F.Nodes);
   return hashOf(Out.Bytes);
 }
 

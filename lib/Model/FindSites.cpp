@@ -1,6 +1,8 @@
 #include "lib/Model/FindSites.h"
 #include "lib/Dialect/Dialect.h"
+#include "lib/Dialect/Forwarding.h"
 #include "lib/Dialect/OtherModels.h"
+#include "lib/Dialect/Spelling.h"
 #include "lib/Parse/ErrorRecovery.h"
 #include "lib/Parse/SourceWatcher.h"
 #include "clang/AST/ASTLambda.h"
@@ -117,15 +119,27 @@ private:
       return true;
     Calls.insert(anchorOf(*Call));
     addForeign(anchorOf(*Call), modelOfCall(*Call, Job.Enabled));
+    if (const std::optional<ForwardedLaunch> Forwarded =
+            forwardedLaunchOf(*Call)) {
+      Wrappers.insert(nameOf(Call->getDirectCallee()));
+      add(anchorOf(*Call), Kind::Launch, Around);
+      addKernels(callOperatorsOf(Forwarded->Work->getType()));
+    }
     const std::optional<Meaning> Meant = meaningOf(*Call);
     const auto *Run = Meant ? std::get_if<Dispatch>(&*Meant) : nullptr;
     if (!Run || Run->How != Dispatch::Mode::Launch)
       return true;
     add(anchorOf(*Call), Kind::Launch, Around);
-    for (const FunctionDecl *Body : Run->Bodies)
+    addKernels(Run->Bodies);
+    for (const Dispatch &Next : Run->Further)
+      addKernels(Next.Bodies);
+    return true;
+  }
+
+  void addKernels(const FunctionList &Bodies) {
+    for (const FunctionDecl *Body : Bodies)
       if (!isLibraryDecl(*Body) && Body->isDefined())
         addKernel(*Body);
-    return true;
   }
 
   /// The first to claim an anchor keeps it.
@@ -152,7 +166,7 @@ private:
     if (Tok.isNot(tok::identifier) || Calls.contains(Tok.getLocation()))
       return false;
     const StringRef Name = Tok.getIdentifierInfo()->getName();
-    return mayNameLaunch(Name) ||
+    return mayNameLaunch(Name) || Wrappers.contains(Name) ||
            any_of(Job.LaunchWrappers, [&](StringRef Wrapper) {
              return Wrapper.substr(Wrapper.rfind(':') + 1) == Name;
            });
@@ -220,6 +234,8 @@ private:
   MapVector<SourceLocation, DeviceSite> Sites;
   /// The anchors of the calls that the AST has.
   DenseSet<SourceLocation> Calls;
+  /// The functions that were seen to launch what they are given.
+  StringSet<> Wrappers;
   SetVector<const FunctionDecl *> OnDevice;
   const Decl *Around = nullptr;
 };

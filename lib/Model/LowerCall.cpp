@@ -1,3 +1,4 @@
+#include "lib/Dialect/Forwarding.h"
 #include "lib/Dialect/ImplicitCode.h"
 #include "lib/Dialect/Namespaces.h"
 #include "lib/Dialect/Spelling.h"
@@ -171,6 +172,8 @@ void Lowering::call(const CallExpr &E) {
   if (!F && (MemberCall || isa<CXXPseudoDestructorExpr>(E.getCallee())))
     return opaque(E);
 
+  if (const std::optional<ForwardedLaunch> Forwarded = forwardedLaunchOf(E))
+    Unit.addLabel(*Forwarded->Work, Forwarded->Label);
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E);
   std::optional<Open> Sequence;
   if (Launch && Launch->getConfig()) {
@@ -512,7 +515,7 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
       opaque(*Argument);
     return;
   }
-  unsigned Axis = 0;
+  ArrayRef<uint8_t> Axes = Run.Axes;
   // The bounds are evaluated a second time here.
   ArrayRef<IndexRange> Dimensions = Run.Dimensions;
   if (any_of(Dimensions, [](const IndexRange &Each) {
@@ -542,8 +545,7 @@ void Lowering::run(const Dispatch &Run, const FunctionDecl *Body, const Expr &E,
       const Open Position = open(Op::ThreadIndex, {}, Type);
       Position.setDetail(Among::Other);
       Position->Ref =
-          Index << 2 | (Run.IndicesAreAxes ? std::min(Axis++, UnknownAxis - 1)
-                                           : UnknownAxis);
+          Index << 2 | (Axes.empty() ? UnknownAxis : Axes.consume_front());
       if (Dimensions.empty())
         continue;
       Position.setDetail(Among::Dimension);
@@ -567,7 +569,11 @@ void Lowering::dispatch(const Dispatch &Run, const Expr &E) {
       run(Run, nullptr, E, Counter);
     for (const FunctionDecl *Body : Run.Bodies)
       run(Run, Body, E, Counter);
+    for (const Dispatch &Next : Run.Further)
+      for (const FunctionDecl *Body : Next.Bodies)
+        run(Next, Body, E, Counter);
   };
+  Unit.addLabel(*Run.Callee, Run.Label);
   Sequence.setDetail(Run.Kind);
   if (!Run.Others.empty() || Run.Kind == BlockKind::Wrapped) {
     const Open Unseen = open(Op::Opaque);

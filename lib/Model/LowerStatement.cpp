@@ -248,9 +248,17 @@ void Lowering::rangeLoop(const IndexRange &Range, Id Holder, QualType Counter,
     variable(Holder, {});
   };
   auto Geometry = [&](Op Kind) {
-    const Open Made = open(Kind, {}, Counter);
+    if (Range.SharedBy == Among::Other)
+      return number(Kind == Op::LaunchSize, Counter);
+    const Open Made =
+        open(Kind == Op::ThreadIndex && Range.SharedBy == Among::Blocks
+                 ? Op::BlockIndex
+                 : Kind,
+             {}, Counter);
     Made.setDetail(Range.SharedBy);
-    Made->Ref = Symbol << 2 | Range.Axis;
+    const bool IsOwn = Range.SharedBy == Among::BlockRange ||
+                       Range.SharedBy == Among::GridRange;
+    Made->Ref = (IsOwn ? Symbol << 2 : 0) | Range.Axis;
   };
   const Open Loop = open(Op::Loop, Text);
   Loop.setDetail(LoopKind::Range);

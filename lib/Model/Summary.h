@@ -129,6 +129,12 @@ struct Function {
   Id LinkName = 0;
   /// For a lambda, the Ref of the Closure node that makes it.
   Id Closure = 0;
+  /// For the kernel of a wrapper, the function that it is there to run.
+  Id Work = 0;
+  /// What a message calls it as a kernel, where its Name would not do.
+  std::string Title;
+  /// The one literal label under which the lambda, or its Work, is launched.
+  std::string Label;
   std::string Name;
   /// The namespaces and classes around Name, each followed by "::".
   std::string Qualifier;

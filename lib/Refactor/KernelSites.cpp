@@ -19,7 +19,9 @@ namespace {
 
 class SiteFinder {
 public:
-  SiteFinder(const Workspace &W, Kernel K) : W(W), K(K), F(*K.Body) {}
+  /// \p F is the body of \p K, or its work.
+  SiteFinder(const Workspace &W, Kernel K, const Function &F)
+      : W(W), K(K), F(F) {}
 
   KernelSite run(const LambdaMaker &Maker) &&;
 
@@ -73,6 +75,8 @@ void SiteFinder::readCode() {
   Reached.insert(&F);
   for (size_t Next = 0; Next != Reached.size(); ++Next) {
     const Function &Each = *Reached[Next];
+    if (Next != 0 && &Each == K.Work)
+      continue;
     if (Each.body().Text)
       Site.Code.insert(W.Source.rangeOf(Each.body().Text));
     for (const Node &N : Each.Nodes) {
@@ -89,8 +93,13 @@ void SiteFinder::readCode() {
 
 void SiteFinder::readLaunches() {
   const auto Launches = launchesOf(W, K);
+  // A wrapper is timed by all the kernels that it runs.
+  if (K.Work && &F != K.Work)
+    Site.Called.Runs.insert(K.Work->Qualifier + K.Work->Name);
   for (const Node *Launch : Launches)
-    if (const std::string Label = literalLabelOf(W, *Launch); !Label.empty())
+    if (const std::string Label =
+            K.Body->Label.empty() ? literalLabelOf(W, *Launch) : K.Body->Label;
+        !Label.empty())
       Site.Called.Labels.insert(Label);
     else
       Site.HasOpenLabel |= labelOf(*Launch) || !configurationOf(*Launch);
@@ -170,10 +179,12 @@ std::vector<KernelSite> findKernelSites(const Workspace &W) {
   // Instances are joined at once, since there can be thousands.
   std::map<std::pair<Span, StringRef>, KernelSite> Sites;
   for (const Kernel &K : W.Device.all())
-    if (K.Body->NameText) {
-      KernelSite Own = SiteFinder(W, K).run(Maker);
+    for (const Function *F : {K.Body, K.Work}) {
+      if (!F || !F->NameText)
+        continue;
+      KernelSite Own = SiteFinder(W, K, *F).run(Maker);
       if (const auto [Known, IsNew] =
-              Sites.try_emplace({K.Body->NameText, K.Body->Name}, Own);
+              Sites.try_emplace({F->NameText, F->Name}, Own);
           !IsNew)
         Known->second.join(Own);
     }

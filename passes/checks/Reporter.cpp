@@ -63,7 +63,7 @@ void Reporter::runsAt(const WarmPlace &Place) {
     note(Place.Loop->Text.start(),
          Place.In.describe() + " runs it in this loop");
   else if (&P.functionOf(*Place.At) != Place.In.Body)
-    note(Place.In.Body->NameText, Place.In.describe() + " runs it");
+    note(Place.In.written().NameText, Place.In.describe() + " runs it");
   if (!IsDropped)
     Findings.back().Group.Weight = Place.weight();
 }

@@ -132,8 +132,12 @@ static bool belongsTo(const Dispatched &Earlier, const Chosen &What,
   if (Body.Is == Form::Lambda)
     return Earlier.Text.contains(Body.Text);
   return (Body.Is == Form::Functor && Body.Text.contains(Earlier.Text)) ||
-         any_of(launchesOf(What, Edits), [&](const Launch &Site) {
-           return Earlier.Text.contains(Site.Where);
+         any_of(launchesOf(What, Edits),
+                [&](const Launch &Site) {
+                  return Earlier.Text.contains(Site.Where);
+                }) ||
+         any_of(Edits.mentionsOf(Body.Owner), [&](const Mention *Use) {
+           return Earlier.Text.contains(Use->Where);
          });
 }
 

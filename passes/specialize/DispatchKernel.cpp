@@ -31,6 +31,7 @@ private:
   void defineLauncher(const Signature &D, const Target &Body);
   void declareLauncher(const Signature &D);
   void callLauncher(const Launch &Site);
+  void coverVersions(const Mention &Query);
   void append(Span After, StringRef Lines, StringRef Gap);
 
   const Chosen &What;
@@ -76,6 +77,10 @@ bool KernelWriter::keepsTemplatePrototypes() const {
   });
 }
 
+static bool isQuery(const Mention &Use) {
+  return Use.has(Mention::Asked) || Use.Setter;
+}
+
 /// Yields whether the edits can go on.
 bool KernelWriter::checkUses() {
   const std::string Name = "'" + What.first().Name + "'";
@@ -95,13 +100,15 @@ bool KernelWriter::checkUses() {
              "leave its program out, with --exclude");
   }
   for (const Mention *Use : Edits.mentionsOf(What.first().Owner))
-    if (!Use->has(Mention::Called))
+    if (!Use->has(Mention::Called) &&
+        !(isQuery(*Use) && Use->has(Mention::SeesDefinition)))
       Refuse(Use->Where,
              "this takes " + Name +
                  " for one kernel, and it would "
                  "be several",
-             "launch it with <<<...>>>, and set or query its attributes by "
-             "hand for each version");
+             isQuery(*Use)
+                 ? "set or ask for its attributes in the file that defines it"
+                 : "launch it with <<<...>>>");
   return IsClear;
 }
 
@@ -328,6 +335,22 @@ void KernelWriter::callLauncher(const Launch &Site) {
                                                                      : ",");
 }
 
+/// An attribute is set for each version, and asked of the one that needs most.
+void KernelWriter::coverVersions(const Mention &Query) {
+  std::string Lists, Choices;
+  for (const Axis &Each : Axes) {
+    const Subject &Named = What.first().Subjects[Each.Knob];
+    Lists += Edits.among(Named) + "(std::optional<" + Named.Type + ">()), ";
+    Choices += (Choices.empty() ? "auto " : ", auto ") + Each.Choice;
+  }
+  const Span Text = Query.Setter ? Query.Setter : Query.Text;
+  Edits.replace(Text.start(), (Query.Setter ? "kerf::set_for_versions("
+                                            : "kerf::heaviest_version(") +
+                                  Lists + "[&](" + Choices + ") { return ");
+  addTemplateArguments(Query, choiceTypes(Axes), Edits);
+  Edits.replace(Text.end(), "; })");
+}
+
 void KernelWriter::run() {
   if (!checkUses())
     return;
@@ -366,9 +389,13 @@ void KernelWriter::run() {
       wrapLaunch(Site, What.first(), Axes, Edits);
     else
       callLauncher(Site);
+  std::set<Span> Queries;
   for (const Mention *Use : Edits.mentionsOf(What.first().Owner)) {
-    if (is_contained(map_range(Sites, std::mem_fn(&Launch::Callee)),
-                     Use->Name)) {
+    if (isQuery(*Use)) {
+      if (Queries.insert(Use->Text).second)
+        coverVersions(*Use);
+    } else if (is_contained(map_range(Sites, std::mem_fn(&Launch::Callee)),
+                            Use->Name)) {
       if (Wraps)
         addTemplateArguments(*Use, choiceTypes(Axes), Edits);
     } else if (Use->Angle) {

@@ -207,6 +207,36 @@ static bool isCallee(Trail At) {
   return Call && Call->getCallee() == At.back();
 }
 
+/// Completes a mention that is an argument of a call about a kernel's
+/// attributes.
+static void noteQuery(Trail At, Survey &S, Mention &Into) {
+  const auto IsAddress = [](const Stmt *Outer) {
+    const auto *Unary = dyn_cast_if_present<UnaryOperator>(Outer);
+    return Unary && Unary->getOpcode() == UO_AddrOf;
+  };
+  if (IsAddress(parentIn(At)))
+    At = At.drop_back();
+  Into.Text = S.Places.exact(At.back()->getSourceRange());
+  while (isa_and_present<CastExpr, ParenExpr>(parentIn(At)))
+    At = At.drop_back();
+  const auto *Call = dyn_cast_if_present<CallExpr>(parentIn(At));
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (const auto *Set =
+          Call ? dyn_cast<OverloadExpr>(Call->getCallee()) : nullptr;
+      Set && Set->getNumDecls() != 0)
+    Callee = (*Set->decls_begin())->getUnderlyingDecl()->getAsFunction();
+  const KernelQuery Query =
+      Callee && Into.Text ? kernelQueryOf(*Callee) : KernelQuery::None;
+  if (Query == KernelQuery::Asks)
+    Into.Flags |= Mention::Asked;
+  else if (Query == KernelQuery::Sets &&
+           none_of(Call->arguments(), [&](const Expr *Each) {
+             return !Each->isInstantiationDependent() &&
+                    Each->HasSideEffects(S.Context);
+           }))
+    Into.Setter = S.Places.exact(Call->getSourceRange());
+}
+
 static void recordMention(const FunctionDecl *In, Trail At, Survey &S) {
   const bool IsWritten = In && In->isTemplated();
   const auto Named = [&](const auto &Use, const ValueDecl *D,
@@ -245,7 +275,10 @@ void recordFunctions(Survey &S) {
         S.Keys.wants(interestIn(*F)))
       S.Out.Signatures.push_back(describe(*F, S));
   S.forAllCode([&](const FunctionDecl *In, Trail At) {
+    const size_t Before = S.Out.Mentions.size();
     recordMention(In, At, S);
+    if (S.Out.Mentions.size() != Before && !isCallee(At))
+      noteQuery(At, S, S.Out.Mentions.back());
     if (const auto *Directive = dyn_cast<OMPExecutableDirective>(At.back()))
       for (const OMPClause *Clause : Directive->clauses())
         if (!Clause->isImplicit())

@@ -1,5 +1,5 @@
+#include "lib/Dialect/Forwarding.h"
 #include "lib/Dialect/Spelling.h"
-#include "lib/Dialect/Storage.h"
 #include "lib/Parse/LaunchBrackets.h"
 #include "passes/specialize/Survey.h"
 
@@ -11,25 +11,42 @@ std::optional<FunctorLaunch> asFunctorLaunch(const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
   if (!Call || Call->isInstantiationDependent())
     return std::nullopt;
+  FunctorLaunch Found;
   const std::optional<Meaning> Means = meaningOf(*Call);
-  const auto *Runs = Means ? std::get_if<Dispatch>(&*Means) : nullptr;
-  if (!Runs || Runs->How != Dispatch::Mode::Launch)
+  if (const auto *Runs = Means ? std::get_if<Dispatch>(&*Means) : nullptr) {
+    Found.Call = *Runs;
+    if (!Runs->Further.empty())
+      Found.Obstacle = "it runs several functors";
+  } else if (const std::optional<ForwardedLaunch> Forwarded =
+                 forwardedLaunchOf(*Call)) {
+    Found.Call = {.Callee = Forwarded->Work,
+                  .Bodies = callOperatorsOf(Forwarded->Work->getType()),
+                  .Label = Forwarded->Label,
+                  .Others = ExprList(Call->arguments())};
+    llvm::erase(Found.Call.Others, Forwarded->Work);
+    if (Forwarded->KeepsState)
+      Found.Obstacle = "each version would have its own copy of the wrapper's "
+                       "static variable";
+  }
+  if (!Found.Call.Callee || Found.Call.How != Dispatch::Mode::Launch)
     return std::nullopt;
-  QualType Functor = Runs->Callee->getType();
-  while (Functor->isRecordType() &&
-         isRuntimeDecl(*Functor->getAsRecordDecl()) &&
-         !typeArgumentsOf(Functor).empty())
-    Functor = typeArgumentsOf(Functor).front();
-  FunctorLaunch Found{*Runs, Functor->getAsCXXRecordDecl()};
+  Found.Class =
+      withoutVersions(Found.Call.Callee->getType())->getAsCXXRecordDecl();
   if (!Found.Class || isLibraryDecl(*Found.Class))
     return std::nullopt;
-  if (const auto *Label = dyn_cast_if_present<StringLiteral>(
-          Runs->Others.empty()
-              ? nullptr
-              : Runs->Others.front()->IgnoreUnlessSpelledInSource());
-      Label && Label->isOrdinary())
-    Found.Label = Label->getString();
+  Found.Label = literalOf(Found.Call.Label);
   return Found;
+}
+
+/// Whether the launch stands in a wrapper, whose caller chooses the version.
+static bool passesOn(const FunctorLaunch &Found, const FunctionDecl *In) {
+  const auto *Use = dyn_cast<DeclRefExpr>(makerOf(Found.Call.Callee));
+  if (const auto *Forward = dyn_cast<CallExpr>(makerOf(Found.Call.Callee));
+      Forward && Forward->getNumArgs() == 1)
+    Use = dyn_cast<DeclRefExpr>(makerOf(Forward->getArg(0)));
+  return Use && In && In->getPrimaryTemplate() &&
+         isa<ParmVarDecl>(Use->getDecl()) &&
+         takesFunctor(*cast<ParmVarDecl>(Use->getDecl()));
 }
 
 /// nvcc takes no device lambda within a generic one, and C++17 captures no
@@ -196,7 +213,9 @@ static void recordFunctorLaunch(const FunctorLaunch &Found, Trail At,
   };
   while (!IsVoid() && isa_and_present<Expr>(parentIn(At)))
     At = At.drop_back();
-  if (IsVoid())
+  if (!Found.Obstacle.empty())
+    New.Obstacle = Found.Obstacle;
+  else if (IsVoid())
     New.Text = S.Places.exact(At.back()->getSourceRange());
   else
     New.Obstacle = "its result is kept";
@@ -240,9 +259,15 @@ void recordLaunches(Survey &S) {
     const auto *Made = dyn_cast<CXXConstructExpr>(E);
     if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(E))
       recordKernelLaunch(*Chevrons, In, S);
-    else if (const std::optional<FunctorLaunch> Found = asFunctorLaunch(*E))
+    else if (const std::optional<FunctorLaunch> Found = asFunctorLaunch(*E);
+             Found && !passesOn(*Found, In))
       recordFunctorLaunch(*Found, At, S);
-    else if (Call && isRuntime(Call->getDirectCallee(), "specialize"))
+    else if (Call &&
+             any_of(ArrayRef<StringRef>{"specialize", "heaviest_version",
+                                        "set_for_versions"},
+                    [&](StringRef Name) {
+                      return isRuntime(Call->getDirectCallee(), Name);
+                    }))
       recordDispatch(*E, {Call->getArgs(), Call->getNumArgs()}, In, S);
     else if (Made &&
              isRuntime(Made->getConstructor()->getParent(), "versioned"))

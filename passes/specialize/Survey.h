@@ -93,6 +93,8 @@ struct FunctorLaunch {
   const clang::CXXRecordDecl *Class = nullptr;
   /// Empty unless it is a literal.
   StringRef Label;
+  /// Why it cannot choose a version; may be empty.
+  StringRef Obstacle;
 };
 
 std::optional<FunctorLaunch> asFunctorLaunch(const clang::Stmt &S);

@@ -86,6 +86,8 @@ struct Mention {
     NeedsKeyword = 8,
     /// In a template as it is written, where the callee is not yet known.
     Unresolved = 16,
+    /// It goes to a call that asks for the kernel's attributes.
+    Asked = 32,
   };
 
   Id Function = 0;
@@ -95,6 +97,10 @@ struct Mention {
   Span Where;
   /// The `<` of its explicit template arguments.
   Span Angle;
+  /// With its qualifier, its template arguments and any `&`.
+  Span Text;
+  /// The call that sets an attribute of the kernel, if it can be repeated.
+  Span Setter;
 
   bool has(Flag F) const { return (Flags & F) != 0; }
 };

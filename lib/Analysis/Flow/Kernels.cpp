@@ -3,6 +3,8 @@
 namespace kerf {
 
 std::string Kernel::describe() const {
+  if (!Body->Title.empty())
+    return Body->Title;
   return (Body->has(Function::Lambda) ? "the kernel in '" : "kernel '") +
          Body->Name + "'";
 }
@@ -20,14 +22,21 @@ Kernels::Kernels(const Program &P, const ValueFlow &Flow) : P(P), Flow(Flow) {
     if (!IsLaunched && !StandsAlone)
       continue;
     Roots.insert(F.Symbol);
-    if (F.Targets & (CudaDevice | Cpu))
-      All.push_back({&F, F.Targets & CudaDevice ? CudaDevice : Cpu});
+    if (!(F.Targets & (CudaDevice | Cpu)))
+      continue;
+    Kernel &K =
+        All.emplace_back(Kernel{&F, F.Targets & CudaDevice ? CudaDevice : Cpu});
+    for (const Function *Work :
+         F.Work ? P.bodies(F.Work) : ArrayRef<const Function *>())
+      if (!K.Work && Work->Targets & K.RunsOn)
+        K.Work = Work;
   }
 
   DenseSet<const Function *> Seen;
   std::vector<Kernel> Pending = All;
   while (!Pending.empty()) {
-    const auto [F, On] = Pending.back();
+    const Function *F = Pending.back().Body;
+    const Target On = Pending.back().RunsOn;
     Pending.pop_back();
     if (!Seen.insert(F).second)
       continue;

@@ -11,7 +11,11 @@ struct Kernel {
   const Function *Body = nullptr;
   /// CudaDevice or Cpu.
   Target RunsOn = CudaDevice;
+  /// The function that a wrapper's kernel is there to run; else null.
+  const Function *Work = nullptr;
 
+  /// What the user wrote as the kernel.
+  const Function &written() const { return Work ? *Work : *Body; }
   /// For a message: "kernel 'name'", or "the kernel in 'function'".
   std::string describe() const;
 };

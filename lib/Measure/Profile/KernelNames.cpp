@@ -55,19 +55,19 @@ std::optional<std::string> matchKernel(StringRef Profiled,
   for (const KernelName &Each : Known) {
     if (Each.Labels.contains(Label))
       return Label;
-    if (Each.Is == Function && Each.Name == Plain)
+    if (Each.Is == Function && Each.Name == Plain && Each.Runs.empty())
       return Plain;
     // Nsight Systems can leave out the namespaces. A library's kernel has the
     // functor, or the function around the lambda, in its template arguments.
     const StringRef Last =
         StringRef(Each.Name).substr(Each.Name.rfind(':') + 1);
     const bool Fits = Each.Is == Function
-                          ? Last == Plain
+                          ? Last == Plain || Each.Name == Plain
                           : (Each.Is == Functor || IsLambda) &&
                                 !Profiled.contains(" [") && !Last.empty() &&
                                 hasWord(Profiled, Last);
     const auto RankOf = [&](const KernelName &Of) {
-      return std::tuple((Of.Is == Lambda) == IsLambda,
+      return std::tuple(Of.Runs.empty(), (Of.Is == Lambda) == IsLambda,
                         Profiled.contains(Of.Name), Of.Name.size());
     };
     if (Fits && (!Best || RankOf(Each) > RankOf(*Best)))

@@ -18,6 +18,8 @@ struct KernelName {
   std::string Name;
   /// The literal labels of its launches.
   std::set<std::string> Labels;
+  /// For a wrapper's kernel, the names of those that it runs.
+  std::set<std::string> Runs;
 
   auto operator<=>(const KernelName &) const = default;
 };
@@ -32,6 +34,7 @@ void describe(KernelName &Of, auto Field) {
   Field("form", Of.Is);
   Field("name", Of.Name);
   Field("labels", Of.Labels);
+  Field("runs", Of.Runs);
 }
 
 /// Demangles the name of a function or a type. A label stays as it is.

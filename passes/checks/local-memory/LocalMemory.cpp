@@ -207,7 +207,7 @@ static void askAboutSpills(const Workspace &W, Reporter &Out) {
   for (const Kernel &K : W.Device.all())
     if (const Span Where = K.Body->has(Function::Lambda)
                                ? K.Body->body().Text.start()
-                               : K.Body->NameText;
+                               : K.written().NameText;
         runsOnGpu(W, K) && !runsInOneThread(W, K) && Out.isFirstAt(Where)) {
       Out.report(Level::Warning, Where,
                  K.describe() + " spills registers to local memory");

@@ -24,6 +24,9 @@ static std::string nameOf(const VaryingValue &Value) {
 static std::string kernelNameOf(const Workspace &W, Kernel K) {
   const Function &Body = *K.Body;
   const auto Launches = launchesOf(W, K);
+  if (K.Work)
+    return K.Work->has(Function::Lambda) ? Body.Label
+                                         : K.Work->Qualifier + K.Work->Name;
   if (!all_of(Launches,
               [&](const Node *Launch) {
                 return Launch->isSpelled() &&
@@ -50,7 +53,14 @@ specializeCommandFor(const Workspace &W, const VaryingValue &Value,
   const Function &Body = *Value.In.Body;
   const std::string Kernel = kernelNameOf(W, Value.In), Name = nameOf(Value);
   const bool IsGlobal = Value.Path.front()->Kind == Storage::Static;
-  if (Kernel.empty() || !W.P.file(Body.NameText.File).IsInProject ||
+  // A wrapper's own values are not the lambda's.
+  const bool IsWrappers =
+      Value.In.Work && Value.Path.front()->Kind <= Storage::Parameter &&
+      any_of(W.P.bodies(Value.Path.front()->Owner), [&](const Function *Owner) {
+        return Owner == &Body || Owner->body().Text.contains(Body.NameText);
+      });
+  if (Kernel.empty() || IsWrappers ||
+      !W.P.file(Body.NameText.File).IsInProject ||
       Value.Path.front()->has(Variable::Pack) ||
       (IsGlobal && (Body.has(Function::Method) ||
                     (Values.empty() && Value.Path.size() == 1))))

@@ -158,12 +158,13 @@ static void advise(const Workspace &W, const StridedArray &Array,
   const Node &Indexed = *Array.Indexed;
   const Record *Element = W.P.record(Indexed.Type);
   if (Indexed.is(Op::Element) && Indexed.numChildren() > 2)
-    return Out.fixOr(std::nullopt,
-                     Indexed.detail<Indexing>() == Indexing::LastFastest
-                         ? "give the View Kokkos::LayoutLeft, or make the "
-                           "threads' index its last"
-                         : "give the View Kokkos::LayoutRight, or make the "
-                           "threads' index its first");
+    return Out.fixOr(
+        std::nullopt,
+        Indexed.detail<Indexing>() == Indexing::LastFastest
+            ? "make the threads' index the array's last, or store it with the "
+              "first index fastest, as Kokkos::LayoutLeft does"
+            : "make the threads' index the array's first, or store it with the "
+              "last index fastest, as Kokkos::LayoutRight does");
   if (Element)
     Out.note(Element->NameText,
              formatv("'{0}' has {1} bytes", Element->Name, Element->Bytes));

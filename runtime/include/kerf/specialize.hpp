@@ -10,6 +10,7 @@
 #include "specialize/table.hpp"
 
 #ifdef KERF_DETAIL_GPU_COMPILER
+#include "specialize/attributes.cuh"
 #include "specialize/symbol.cuh"
 #endif
 

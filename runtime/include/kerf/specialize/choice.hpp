@@ -53,9 +53,13 @@ KERF_DETAIL_INLINE void check_version([[maybe_unused]] T value) {
 #if defined(KERF_DETAIL_DEVICE_SIDE) &&                                        \
     (!defined(KERF_CHECK_VERSIONS) || KERF_IS_ON(KERF_CHECK_VERSIONS))
   if (__builtin_expect(value_or<Choice>(value) != value, 0))
+#ifdef KERF_DETAIL_HIP
+    __builtin_trap();
+#else
     __assert_fail(
         "the __constant__ variable was last written by kerf::write_symbol",
         "kerf/specialize.hpp", __LINE__, "kerf::check_version");
+#endif
 #endif
 }
 
