@@ -48,6 +48,8 @@ for folder in toolkit / "include", toolkit / "extras" / "CUPTI" / "include":
     if (folder / "cupti.h").exists():
         config.available_features.add("cupti")
         config.environment["CUPTI_CXXFLAGS"] = f"-isystem {folder} -isystem {toolkit / 'include'}"
+if Path("/usr/include/hip/hip_runtime.h").exists():
+    config.available_features.add("hip")
 if (binary / "test" / "Ptx" / "ParserFuzzer").exists():
     config.available_features.add("fuzzer")
 

@@ -26,8 +26,9 @@ static void askFunctor(const Launch &Site, Editor &Edits) {
   const std::string Call =
       "with_version([&](const auto &" + Kernel + ") {" + Break +
       Edits.Source.levelIn(Site.Text.File) +
-      Edits.copyOf(spanning(Before, Source.before(Site.Callee).Text)) + " " +
-      Kernel + Edits.copyOf(After) + ";" + Break + "})";
+      Edits.copyOf(spanning(Before, Source.before(Site.Callee).Text)) +
+      (Source.before(Site.Callee).is(clang::tok::l_paren) ? "" : " ") + Kernel +
+      Edits.copyOf(After) + ";" + Break + "})";
   if (Source.flattened(Site.Callee) == "*this")
     return Edits.replace(Site.Text, Call);
   Edits.replace(Before, Site.IsPostfix ? "" : "(");

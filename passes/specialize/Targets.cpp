@@ -282,6 +282,23 @@ static void addLambda(Trail At, Survey &S) {
       addTarget(New, *Body, S);
 }
 
+/// The class of the one lambda that \p F launches, if that has no label; else
+/// null.
+static const CXXRecordDecl *soleLambdaOf(const FunctionDecl &F, Survey &S) {
+  SmallPtrSet<const CXXRecordDecl *, 1> All;
+  // A launch that chooses a version stands in a generic lambda.
+  S.forAllCode([&](const FunctionDecl *In, Trail At) {
+    if (!In || !F.Encloses(In))
+      return;
+    if (const std::optional<FunctorLaunch> Found = asFunctorLaunch(*At.back()))
+      All.insert(Found->Label.empty() && Found->Class->isLambda() &&
+                         Found->Class->getDeclContext() == &F
+                     ? Found->Class
+                     : nullptr);
+  });
+  return All.size() == 1 ? *All.begin() : nullptr;
+}
+
 void findTargets(Survey &S) {
   const StringRef Wanted = S.Asked.Kernel;
   const auto Offer = [&](std::string Name, SourceLocation Where,
@@ -289,16 +306,20 @@ void findTargets(Survey &S) {
     S.Out.Candidates.push_back(
         {std::move(Name), S.Places.covering(Where), IsKernel});
   };
+  SetVector<const CXXRecordDecl *> Chosen;
   for (const FunctionDecl *F : S.Functions) {
     if (nameOf(F).empty() || !F->doesThisDeclarationHaveABody())
       continue;
     if (!F->isTemplateInstantiation())
       Offer(fullNameOf(*F), F->getLocation(), F->hasAttr<CUDAGlobalAttr>());
-    if (!F->isTemplated() && isNamed(*F, Wanted))
+    if (F->isTemplated() || !isNamed(*F, Wanted))
+      continue;
+    if (const CXXRecordDecl *Lambda = soleLambdaOf(*F, S))
+      Chosen.insert(Lambda);
+    else
       addFunction(*F, S);
   }
 
-  SetVector<const CXXRecordDecl *> Chosen;
   for (const CXXRecordDecl *Class : S.Classes)
     if (isNamed(*Class, Wanted))
       Chosen.insert(Class);

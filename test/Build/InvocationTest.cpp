@@ -107,7 +107,13 @@ TEST(Invocation, SeesThroughLaunchersAndWrappers) {
   EXPECT_EQ(languageIn("kokkos_launch_compiler nvcc_wrapper g++ g++ a.cc"),
             Language::Cxx);
   EXPECT_EQ(languageIn("clang++ -x cuda a.cc"), Language::Cuda);
-  EXPECT_EQ(languageIn("hipcc a.cc"), Language::Foreign);
+  EXPECT_EQ(languageIn("hipcc a.cc"), Language::Hip);
+  EXPECT_EQ(languageIn("hipcc a.cu"), Language::Hip);
+  EXPECT_EQ(languageIn("hipcc a.c"), Language::C);
+  EXPECT_EQ(languageIn("hipcc -x c++ a.cc"), Language::Cxx);
+  EXPECT_EQ(languageIn("CC -x hip a.cc"), Language::Hip);
+  EXPECT_EQ(languageIn("amdclang++ a.hip"), Language::Hip);
+  EXPECT_EQ(languageIn("HIP_PLATFORM=nvidia hipcc a.hip"), Language::Cuda);
 }
 
 TEST(Invocation, DropsWhatOnlyGccHasWithoutAWord) {

@@ -41,7 +41,7 @@ TEST_F(LoadBuild, ReadsOptionsFilesFromTheEntrysFolder) {
   write("build/b.rsp", "-DB");
   database({"nvcc --options-file a.rsp -x cu -c ../a.cc"});
   CompileJob Job = load().Jobs.at(0);
-  EXPECT_TRUE(Job.HasTwoSides);
+  EXPECT_TRUE(Job.hasTwoSides());
   EXPECT_THAT(Job.ClangArguments,
               AllOf(Contains("-I" + path("inc")), Contains("-DB")));
 }
@@ -156,7 +156,7 @@ TEST_F(LoadBuild, TakesACommandWithOrWithoutItsCompiler) {
     Options.Command = splitArguments(Line);
     EXPECT_THAT(
         load().Jobs,
-        ElementsAre(AllOf(Field(&CompileJob::HasTwoSides, true),
+        ElementsAre(AllOf(Field(&CompileJob::Lang, Language::Cuda),
                           Field(&CompileJob::ClangArguments, Contains("-DA")))))
         << Line;
   }
@@ -169,7 +169,7 @@ TEST_F(LoadBuild, DiscoversADatabaseOrUsesDefaults) {
   Options.Paths = {"src/a.cc"};
   EXPECT_THAT(load().Jobs.at(0).ClangArguments, Contains("-DKNOWN"));
   Options.Paths = {"lone.cu"};
-  EXPECT_TRUE(load().Jobs.at(0).IsCuda);
+  EXPECT_TRUE(load().Jobs.at(0).hasTwoSides());
   EXPECT_THAT(Notes, HasSubstr("has no command for lone.cu"));
 }
 

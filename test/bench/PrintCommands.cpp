@@ -29,7 +29,7 @@ int main(int Count, char **Values) {
       if (Word.empty())
         Check(createStringError("could not parse " + Job.File));
       json::Array Arguments(Job.ClangArguments);
-      if (Job.HasTwoSides)
+      if (Job.hasTwoSides())
         Arguments.push_back("--cuda-" + Word.str() + "-only");
       Entries.push_back(json::Object{{"directory", Job.Directory},
                                      {"file", Job.File},

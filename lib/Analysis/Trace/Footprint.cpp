@@ -69,6 +69,11 @@ static bool isRange(const Unknown &U) {
   return U.scope() == Among::BlockRange || U.scope() == Among::GridRange;
 }
 
+static bool isOfGrid(const Unknown &U) {
+  return U.scope() == Among::Grid || U.scope() == Among::Blocks ||
+         U.scope() == Among::GridRange;
+}
+
 /// Whether some threads of a block may get past \p F and others not.
 static bool partsThreads(const Fact &F) {
   return F.VariesByThread &&
@@ -92,6 +97,7 @@ private:
   bool isSettled(const Polynomial &Value) const;
   SmallVector<const Unknown *> dimensionsOf(const Polynomial &Value) const;
   bool collectGuards();
+  bool startsThreads();
   bool areIndependent() const;
   bool apply(const Polynomial &Guard);
   std::optional<Polynomial> lesserOf(const Polynomial &Length,
@@ -120,11 +126,8 @@ bool Measurer::isDimension(const Unknown &U) const {
   if (U.scope() == Among::Dimension)
     return From.Over == ThreadScope::Grid && Access.Where.In &&
            is_contained(Access.Where.In->Dimensions, &U);
-  const bool IsOfGrid = U.scope() == Among::Grid ||
-                        U.scope() == Among::Blocks ||
-                        U.scope() == Among::GridRange;
   if (U.scope() == Among::Other ||
-      From.Over < (IsOfGrid ? ThreadScope::Grid : ThreadScope::Block))
+      From.Over < (isOfGrid(U) ? ThreadScope::Grid : ThreadScope::Block))
     return false;
   if (!isRange(U))
     return U.Made.In == Access.Where.In;
@@ -184,7 +187,24 @@ bool Measurer::collectGuards() {
     for (const Unknown *U : dimensionsOf(Value))
       if (U->Made.Count)
         Lengths[U] = Polynomial::of(Linear::of(*U->Made.Count));
-  return true;
+  return !IsExact || From.Over != ThreadScope::Grid || startsThreads();
+}
+
+/// A launch may be empty, which no dimension shows if the access ignores the
+/// grid.
+bool Measurer::startsThreads() {
+  const Run *In = Access.Where.In;
+  if (!In || !In->Launch ||
+      any_of(make_first_range(Lengths), [](const Unknown *U) {
+        return U->is(Origin::Geometry) &&
+               (isOfGrid(*U) || U->scope() == Among::Dimension);
+      }))
+    return true;
+  if (!all_of(In->Blocks, [](const Linear &Along) {
+        return isAtLeast(Polynomial::of(Along), Polynomial::of(1));
+      }))
+    Assumed = In;
+  return !In->Blocks.empty();
 }
 
 /// Two ways of numbering the same threads do not make two dimensions.

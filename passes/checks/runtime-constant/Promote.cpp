@@ -139,6 +139,17 @@ bool Promoter::addTemplateArgument(const ParameterSites::Passed &Site,
   if (StringRef(Text).contains('>'))
     Text = "(" + Text + ")";
   const RawToken Next = W.Source.after(Name);
+  // A macro that takes the kernel would split its template arguments at a
+  // comma.
+  const bool IsMacroArgument =
+      Call->has(Node::InMacro) &&
+      W.Source.before(W.Source.before(Name).Text).Text.Begin ==
+          Call->Text.Begin;
+  if (IsMacroArgument && Next.is(tok::comma) &&
+      !StringRef(Text).contains(',')) {
+    Out.replace(Name.end(), "<" + Text + ">");
+    return true;
+  }
   if (Next.is(tok::less))
     Out.replace(
         Next.Text.end(),
@@ -147,8 +158,10 @@ bool Promoter::addTemplateArgument(const ParameterSites::Passed &Site,
                     : ", "));
   else
     Out.replace(Name.end(), "<" + Text + ">");
-  return is_contained(
-      {tok::less, tok::lessless, tok::lesslessless, tok::l_paren}, Next.Kind);
+  return !(IsMacroArgument && Next.is(tok::less)) &&
+         is_contained(
+             {tok::less, tok::lessless, tok::lesslessless, tok::l_paren},
+             Next.Kind);
 }
 
 bool Promoter::promoteParameter(const Variable &V) {

@@ -282,11 +282,13 @@ StridedArray StrideFinder::describe(ArrayRef<Request> All) {
     Found.IsAnyWritten |=
         R.Access->Does != Event::Action::Read && !dependsOnData(R.Access->Path);
   }
-  Found.IsShareLeast = First.Where.In->Threads.empty() &&
-                       dependsOn(First.Offset, [](const Unknown &U) {
-                         return U.is(Op::ThreadIndex) && U.Made.Axis != 0 &&
-                                U.scope() != Among::BlockRange;
-                       });
+  Found.IsShareLeast =
+      First.Where.In->Threads.empty() &&
+      dependsOn(First.Offset, [](const Unknown &U) {
+        return U.is(Op::ThreadIndex) && U.Made.Axis != 0 &&
+               (U.scope() == Among::Block || U.scope() == Among::Grid ||
+                U.scope() == Among::GridRange);
+      });
 
   const Polynomial Offset = Polynomial::of(First.Offset);
   Found.MayWrapSoon = any_of(Offset.unknowns(), [&](const Unknown *U) {

@@ -57,7 +57,7 @@ template <class T> KERF_DETAIL_INLINE T value_of(general<T> chosen) {
   return chosen.value;
 }
 
-template <class Lambda, class Parameters, class Choice> struct lambda_version {
+template <class Lambda, class Parameters, class Choice> struct lambda_call {
   Lambda body;
   Choice chosen;
 
@@ -69,7 +69,7 @@ template <class Lambda, class Parameters, class Choice> struct lambda_version {
 };
 
 template <class Lambda, class First, class... A, class Choice>
-struct lambda_version<Lambda, parameters<First, A...>, Choice> {
+struct lambda_call<Lambda, parameters<First, A...>, Choice> {
   Lambda body;
   Choice chosen;
 
@@ -79,13 +79,18 @@ struct lambda_version<Lambda, parameters<First, A...>, Choice> {
   }
 };
 
+// Under nvcc only the device's side sees the parameters of a __device__ lambda.
+// Both sides must give the kernel one name, so they are no part of this type's.
+template <class Lambda, class Choice>
+struct lambda_version
+    : lambda_call<Lambda, decltype(parameters_of_lambda<Lambda>(0)), Choice> {};
+
 template <class Lambda> Lambda bind_choices(const Lambda &body) { return body; }
 
 template <class Lambda, class Choice, class... Rest>
 auto bind_choices(const Lambda &body, Choice chosen, Rest... rest) {
-  using bound =
-      lambda_version<Lambda, decltype(parameters_of_lambda<Lambda>(0)), Choice>;
-  return detail::bind_choices(bound{body, chosen}, rest...);
+  return detail::bind_choices(lambda_version<Lambda, Choice>{{body, chosen}},
+                              rest...);
 }
 
 } // namespace detail
