@@ -3,6 +3,8 @@ kerf_library(kerfChecks checks/*.cpp checks/*/*.cpp LINKS kerfLaunch)
 kerf_library(kerfLayout layout/*.cpp CLANG_PCH LINKS kerfSurvey)
 kerf_library(kerfSpecialize specialize/*.cpp CLANG_PCH LINKS kerfMeasure kerfSurvey)
 kerf_library(kerfOptimize optimize/*.cpp CLANG_PCH LINKS kerfDriver)
+kerf_library(kerfCompare compare/*.cpp CLANG_PCH LINKS kerfChecks kerfDriver)
+kerf_embed(kerfCompare compare/SideBySide.html)
 kerf_library(kerfIr ir/*.cpp)
 
 # The checks' pages become part of the program, which then needs no other file.
@@ -19,3 +21,4 @@ file(CONFIGURE OUTPUT Pages.inc CONTENT "@cases@" @ONLY)
 
 # Cached findings are only good for the code that made them.
 kerf_hash_sources(kerfChecks ChecksVersion.inc ../lib/* checks/* launch/*)
+kerf_hash_sources(kerfCompare CompareVersion.inc ../lib/* checks/* compare/Outline*)

@@ -143,6 +143,7 @@ Expected<std::vector<Finding>> Analyser::check(Analysis &Known,
   for (const CheckResults &Unit : *Units) {
     Known.Limits.insert(Unit.Limits.begin(), Unit.Limits.end());
     append_range(Known.Kernels, Unit.Kernels);
+    append_range(Known.Outlines, Unit.Outlines);
     Log << Unit.Dump;
   }
   Known.Kernels = joinTwins(std::move(Known.Kernels));

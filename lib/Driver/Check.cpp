@@ -255,9 +255,8 @@ Error CheckRun::saveBaseline() {
   return Error::success();
 }
 
-static void printReport(const Report &Result, const Project &Tree,
-                        OutputFormat Format, raw_ostream &Out,
-                        raw_ostream &Log) {
+void printReport(const Report &Result, const Project &Tree, OutputFormat Format,
+                 raw_ostream &Out, raw_ostream &Log) {
   switch (Format) {
   case OutputFormat::Text:
     return printText(Out, Result, Tree);

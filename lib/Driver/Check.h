@@ -62,6 +62,9 @@ Expected<ExitCode> runMerge(ArrayRef<std::string> Folders, CheckOptions Options,
                             const CheckSuite &Checks, raw_ostream &Out,
                             raw_ostream &Log);
 
+void printReport(const Report &Result, const Project &Tree, OutputFormat Format,
+                 raw_ostream &Out, raw_ostream &Log);
+
 /// Ends the last note of each such finding with a command that can be pasted.
 void completeCommands(std::vector<Finding> &Findings, const Build &TheBuild,
                       const CheckOptions &Options);

@@ -54,7 +54,7 @@ private:
 
 } // namespace
 
-static Figures figuresOf(const ptx::Kernel &K) {
+Figures figuresOf(const ptx::Kernel &K) {
   Figures Known;
   for (const ptx::Metric M : ptx::allMetrics())
     if (K.Metrics[M])
@@ -113,20 +113,24 @@ void Gatherer::compileAll(MutableArrayRef<Compile> Compiles,
   });
 }
 
+bool hasCodeFrom(const ptx::Kernel &K, const FileRange &Code,
+                 const Draft &Files) {
+  const StringRef Text = Files.textOf(Code.File);
+  const unsigned First = Text.take_front(Code.Begin).count('\n') + 1;
+  const ptx::SourceLine Last{
+      Code.File,
+      unsigned(First + Text.slice(Code.Begin, Code.End).count('\n'))};
+  const auto Line = K.Sources.lower_bound({Code.File, First});
+  return Line != K.Sources.end() && *Line <= Last;
+}
+
 BitVector Gatherer::kernelsOf(const Finding &Found,
                               ArrayRef<ptx::Kernel> Kernels) const {
   BitVector Concerned(Kernels.size());
-  for (const FileRange &Code : Found.DeviceCode) {
-    const StringRef Text = Request.Files.textOf(Code.File);
-    const unsigned First = Text.take_front(Code.Begin).count('\n') + 1;
-    const ptx::SourceLine Last{
-        Code.File,
-        unsigned(First + Text.slice(Code.Begin, Code.End).count('\n'))};
+  for (const FileRange &Code : Found.DeviceCode)
     for (const auto &[Index, K] : enumerate(Kernels))
-      if (const auto Line = K.Sources.lower_bound({Code.File, First});
-          Line != K.Sources.end() && *Line <= Last)
+      if (hasCodeFrom(K, Code, Request.Files))
         Concerned.set(Index);
-  }
   return Concerned;
 }
 

@@ -9,6 +9,7 @@
 #include "lib/Edit/Project.h"
 #include "lib/Jobs/Analysis.h"
 #include "lib/Ptx/Inspector.h"
+#include "lib/Ptx/Kernel.h"
 
 namespace kerf {
 
@@ -25,6 +26,11 @@ struct EvidenceRequest {
 /// One for each of the selected findings.
 std::vector<Evidence> gatherEvidence(const EvidenceRequest &Request,
                                      raw_ostream &Log);
+
+Figures figuresOf(const ptx::Kernel &K);
+/// Whether a line of \p Code has a part in \p K.
+bool hasCodeFrom(const ptx::Kernel &K, const FileRange &Code,
+                 const Draft &Files);
 
 } // namespace kerf
 

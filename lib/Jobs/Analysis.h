@@ -5,6 +5,7 @@
 #define KERF_LIB_JOBS_ANALYSIS_H
 
 #include "lib/Jobs/KernelSite.h"
+#include "lib/Jobs/Outline.h"
 #include "lib/Jobs/SummaryStore.h"
 #include "lib/Model/WorkUnit.h"
 #include "lib/Report/Report.h"
@@ -42,6 +43,8 @@ struct Analysis {
   std::set<ReachedLimit> Limits;
   /// Only where there is a profile to lay over them.
   std::vector<KernelSite> Kernels;
+  /// Only for a comparison.
+  std::vector<Outline> Outlines;
 };
 
 /// The analysis of a draft, from an earlier one and the jobs to parse again.

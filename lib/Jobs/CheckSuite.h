@@ -6,6 +6,7 @@
 #include "lib/Config/Rule.h"
 #include "lib/Edit/Replace.h"
 #include "lib/Jobs/KernelSite.h"
+#include "lib/Jobs/Outline.h"
 #include "lib/Model/Program.h"
 #include "lib/Report/EffortLimit.h"
 #include "lib/Report/Finding.h"
@@ -23,6 +24,8 @@ struct CheckResults {
   std::string Dump;
   /// If the request lists them.
   std::vector<KernelSite> Kernels;
+  /// Only for a comparison.
+  std::vector<Outline> Outlines;
 };
 
 struct CheckSuite {

@@ -96,7 +96,13 @@ void ParameterSites::remove(FixBuilder &Out) const {
 
 static bool isItemOf(const Workspace &W, const Node &Argument,
                      const Node &Call) {
-  return Call.isSpelled() && Argument.isSpelled() &&
+  // A library's macro for a launch passes each argument once.
+  const ArrayRef<Span> Macros = W.P.macrosUsedAt(Call.Text);
+  const bool IsByLibrary = Call.is(Op::Launch) && !Macros.empty() &&
+                           none_of(Macros, [](Span Definition) {
+                             return static_cast<bool>(Definition);
+                           });
+  return (Call.isSpelled() || IsByLibrary) && Argument.isSpelled() &&
          Call.Text.contains(Argument.Text) &&
          is_contained({tok::l_paren, tok::l_brace, tok::comma},
                       W.Source.before(Argument.Text).Kind) &&

@@ -18,7 +18,7 @@ public:
       : Out(OS, /*IndentSize=*/2), Files(Files), Tree(Tree),
         Sources(Files, Tree) {}
 
-  void print(const Report &Result) {
+  void print(const Report &Result, const json::Object &More) {
     Out.object([&] {
       Out.attribute("version", FormatVersion);
       objects("findings", Result.Findings);
@@ -32,6 +32,8 @@ public:
         objects("unread", Result.Unread);
         objects("limits", Result.Limits);
       });
+      for (const json::Object::value_type *Field : json::sortedElements(More))
+        Out.attribute(Field->first, Field->second);
     });
   }
 
@@ -181,8 +183,9 @@ private:
 
 } // namespace
 
-void printJson(raw_ostream &OS, const Report &Result, const Project &Tree) {
-  JsonPrinter(OS, Result.Files, Tree).print(Result);
+void printJson(raw_ostream &OS, const Report &Result, const Project &Tree,
+               const json::Object &More) {
+  JsonPrinter(OS, Result.Files, Tree).print(Result, More);
   OS << '\n';
 }
 

@@ -11,6 +11,7 @@
 #include "lib/Parse/Parse.h"
 #include "lib/Report/EffortLimit.h"
 #include "lib/Report/Finding.h"
+#include "llvm/Support/JSON.h"
 
 namespace kerf {
 
@@ -99,7 +100,9 @@ void printRemarks(raw_ostream &OS, ArrayRef<Remark> Refusals,
                   const Project &Tree);
 
 // docs/output.md describes these.
-void printJson(raw_ostream &OS, const Report &Result, const Project &Tree);
+/// \p More has the fields that a command adds.
+void printJson(raw_ostream &OS, const Report &Result, const Project &Tree,
+               const llvm::json::Object &More = {});
 void printSarif(raw_ostream &OS, const Report &Result, const Project &Tree);
 void printCodeQuality(raw_ostream &OS, const Report &Result,
                       const Project &Tree);

@@ -13,16 +13,18 @@ constexpr const Check *Table[] = {
 #include "passes/checks/Checks.def"
 };
 
-ArrayRef<Rule> allChecks() {
-  static const auto Rules = [] {
-    const StringMap<StringRef> Pages = {
+StringRef pageOf(StringRef Check) {
+  static const StringMap<StringRef> Pages = {
 #include "Pages.inc"
-    };
-    return map_to_vector(Table, [&](const Check *Each) {
-      return Rule{Each->Name, Each->Summary, Pages.lookup(Each->Name),
-                  Each->Options, Each->Needs};
-    });
-  }();
+  };
+  return Pages.lookup(Check);
+}
+
+ArrayRef<Rule> allChecks() {
+  static const auto Rules = map_to_vector(Table, [](const Check *Each) {
+    return Rule{Each->Name, Each->Summary, pageOf(Each->Name), Each->Options,
+                Each->Needs};
+  });
   return Rules;
 }
 
@@ -62,9 +64,9 @@ static void nameFunctions(const Workspace &W, std::vector<Finding> &All) {
   }
 }
 
-static CheckResults runChecks(const Program &P, const CheckRequest &Asked,
-                              TextSource TextOf) {
-  const Workspace W(P, TextOf, Asked);
+CheckResults runChecks(const Workspace &W) {
+  const Program &P = W.P;
+  const CheckRequest &Asked = W.Asked;
   MapVector<const Check *, std::unique_ptr<TraceReader>> Readers;
   for (const Check *Each : Table)
     if (Each->ReadTraces && Asked.Enabled.contains(Each->Name))
@@ -106,7 +108,9 @@ static CheckResults runChecks(const Program &P, const CheckRequest &Asked,
 CheckSuite checkSuite() {
   return {allChecks(),
 #include "ChecksVersion.inc"
-          , runChecks};
+          , [](const Program &P, const CheckRequest &Asked, TextSource TextOf) {
+            return runChecks(Workspace(P, TextOf, Asked));
+          }};
 }
 
 } // namespace kerf

@@ -7,7 +7,12 @@
 
 namespace kerf {
 
+struct Workspace;
+
 ArrayRef<Rule> allChecks();
+/// Its page of the manual.
+StringRef pageOf(StringRef Check);
+CheckResults runChecks(const Workspace &W);
 CheckSuite checkSuite();
 
 } // namespace kerf

@@ -201,7 +201,7 @@ static void addMention(const FunctionDecl &F, SourceLocation Name,
 }
 
 static bool isCallee(Trail At) {
-  while (isa_and_present<ImplicitCastExpr>(parentIn(At)))
+  while (isa_and_present<ImplicitCastExpr, ParenExpr>(parentIn(At)))
     At = At.drop_back();
   const auto *Call = dyn_cast_if_present<CallExpr>(parentIn(At));
   return Call && Call->getCallee() == At.back();

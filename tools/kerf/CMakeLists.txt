@@ -8,6 +8,7 @@ add_custom_command(OUTPUT Options.inc
 
 add_executable(kerf
   Check.cpp
+  Compare.cpp
   Completion.cpp
   Db.cpp
   Explain.cpp
@@ -24,7 +25,7 @@ add_executable(kerf
   Specialize.cpp
   Tune.cpp)
 target_include_directories(kerf SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(kerf PRIVATE kerfChecks kerfLayout kerfOptimize kerfSpecialize)
+target_link_libraries(kerf PRIVATE kerfCompare kerfLayout kerfOptimize kerfSpecialize)
 target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)
 set_source_files_properties(Main.cpp Manual.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")

@@ -7,9 +7,9 @@
 
 namespace kerf {
 
-extern const Subcommand CheckCommand, DbCommand, ExplainCommand, LayoutCommand,
-    MergeCommand, OptimizeCommand, ProfileCommand, PtxCommand, PtxDiffCommand,
-    SpecializeCommand, TuneCommand;
+extern const Subcommand CheckCommand, CompareCommand, DbCommand, ExplainCommand,
+    LayoutCommand, MergeCommand, OptimizeCommand, ProfileCommand, PtxCommand,
+    PtxDiffCommand, SpecializeCommand, TuneCommand;
 
 llvm::ArrayRef<const Subcommand *> allCommands();
 /// The options that stand in the place of a command.

@@ -1,6 +1,7 @@
 #include "lib/Config/Names.h"
 #include "lib/Suppress/Unused.h"
 #include "passes/checks/Checks.h"
+#include "passes/compare/Compare.h"
 #include "tools/kerf/Commands.h"
 #include "llvm/Support/Format.h"
 
@@ -24,7 +25,9 @@ static Expected<ExitCode> explain(const opt::ArgList &Args) {
     listChecks();
     return ExitCode::Clean;
   }
-  for (const Rule &Check : concat<const Rule>(allChecks(), rulesForUnused()))
+  const std::array OfCompare = {compare::portDifferenceRule()};
+  for (const Rule &Check :
+       concat<const Rule>(allChecks(), rulesForUnused(), OfCompare))
     if (Check.Name == Names.front()) {
       outs() << Check.Page;
       return ExitCode::Clean;

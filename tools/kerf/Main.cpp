@@ -26,15 +26,16 @@ Examples:
   kerf check -p build
   kerf check -p build --fix
   kerf check kernel.cu -- nvcc -Iinclude -arch=sm_80
+  kerf compare src/cuda src/kokkos -p build
   kerf layout -p build --type Particle --to aosoa:32
   kerf ptx diff old/app new/app --fail-on=registers,spills
 )";
 
 ArrayRef<const Subcommand *> kerf::allCommands() {
   static constexpr const Subcommand *All[] = {
-      &CheckCommand,   &DbCommand,         &ExplainCommand, &LayoutCommand,
-      &MergeCommand,   &OptimizeCommand,   &ProfileCommand, &PtxCommand,
-      &PtxDiffCommand, &SpecializeCommand, &TuneCommand};
+      &CheckCommand,  &CompareCommand, &DbCommand,         &ExplainCommand,
+      &LayoutCommand, &MergeCommand,   &OptimizeCommand,   &ProfileCommand,
+      &PtxCommand,    &PtxDiffCommand, &SpecializeCommand, &TuneCommand};
   return All;
 }
 

@@ -35,7 +35,8 @@ enum OptionVisibility {
   ForDb = 1 << 8,
   ForExplain = 1 << 9,
   ForProfile = 1 << 10,
-  ForOptimize = 1 << 11
+  ForOptimize = 1 << 11,
+  ForCompare = 1 << 12
 };
 
 struct Subcommand {

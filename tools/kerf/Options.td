@@ -49,9 +49,10 @@ def ForDb : OptionVisibility;
 def ForExplain : OptionVisibility;
 def ForProfile : OptionVisibility;
 def ForOptimize : OptionVisibility;
+def ForCompare : OptionVisibility;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForDb, ForOptimize] in {
+                  ForDb, ForOptimize, ForCompare] in {
 defm BuildDirectory : Short<"p", "BUILD_DIR", BuildGroup,
   "Read compile_commands.json in this folder">;
 defm BuildLog : Valued<"build-log", "FILE", BuildGroup,
@@ -63,19 +64,19 @@ defm RemoveArgument : Valued<"remove-arg", "GLOB", DifficultGroup,
   "Take matching options out of every command">;
 defm Exclude : Valued<"exclude", "GLOB", DifficultGroup,
   "Leave matching files and folders out">;
-defm Architecture : Valued<"arch", "sm_NN", DifficultGroup,
-  "Read device code as for this architecture">;
+defm Architecture : Valued<"arch", "NAME", DifficultGroup,
+  "Read device code as for this one: sm_80, gfx90a">;
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForDb, ForOptimize, ForProfile] in {
+                  ForDb, ForOptimize, ForProfile, ForCompare] in {
 def Command : Option<["--"], "", KIND_REMAINING_ARGS>;
 defm CudaPath : Valued<"cuda-path", "DIR", DifficultGroup,
   "Use this CUDA toolkit">;
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForDb, ForMerge, ForOptimize] in {
+                  ForDb, ForMerge, ForOptimize, ForCompare] in {
 defm ConfigFile : Valued<"config-file", "FILE", GeneralGroup,
   "Read this in place of any .kerf.yaml">;
 defm Root : Valued<"root", "DIR", GeneralGroup,
@@ -83,31 +84,30 @@ defm Root : Valued<"root", "DIR", GeneralGroup,
 }
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForMerge, ForOptimize] in
+                  ForMerge, ForOptimize, ForCompare] in
 def AllowUnparsed : Switch<"allow-unparsed", DifficultGroup,
   "Name what was not read, but do not exit with 2">;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
-                  ForTune, ForMerge, ForOptimize] in
+                  ForTune, ForMerge, ForOptimize, ForCompare] in
 defm Parallel : Short<"j", "N", GeneralGroup,
   "Compile this many at once (one a core)">;
 
 let Visibility = [ForCheck, ForPtx, ForPtxDiff, ForLayout, ForSpecialize,
                   ForTune, ForMerge, ForDb, ForExplain, ForProfile,
-                  ForOptimize] in {
+                  ForOptimize, ForCompare] in {
 def Help : Switch<"help", GeneralGroup, "Print this help">;
 def : Flag<["-"], "h">, Alias<Help>;
 }
 
-let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize] in
+let Visibility = [ForCheck, ForMerge, ForLayout, ForSpecialize, ForCompare] in
 defm Color : Valued<"color", "WHEN", GeneralGroup,
   "Colour the text: auto|always|never (auto)">;
 
-let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff] in
+let Visibility = [ForCheck, ForMerge, ForPtx, ForPtxDiff, ForCompare] in
 defm Format : Valued<"format", "FORMAT", GeneralGroup,
-  "Print as text|json (text)",
-  [HelpTextVariant<[ForCheck, ForMerge],
-    "Print as text|json|sarif|gitlab|html (text)">]>;
+  "Print as text|json|sarif|gitlab|html (text)",
+  [HelpTextVariant<[ForPtx, ForPtxDiff], "Print as text|json (text)">]>;
 
 // An option can have two help texts, and two of one name need other prefixes.
 let Visibility = [ForOptimize], Prefixes = ["--", "-"] in
@@ -119,7 +119,7 @@ defm Output : Short<"o", "PATH", GeneralGroup,
   "Write compile_commands.json into this folder",
   [HelpTextVariant<[ForProfile], "Write the profile here (kerf-profile.json)">]>;
 
-let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune, ForOptimize] in
+let Visibility = [ForCheck, ForLayout, ForSpecialize, ForTune, ForOptimize, ForCompare] in
 defm Timeout : Valued<"timeout", "SECONDS", GeneralGroup,
   "Give up on a file after this long (300; 0: never)",
   [HelpTextVariant<[ForTune],
@@ -167,15 +167,24 @@ defm EmitFacts : Valued<"emit-facts", "DIR", ShardsGroup,
   "Leave what was parsed here, for 'kerf merge'">;
 }
 
-let Visibility = [ForCheck, ForMerge] in {
-defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
-  "Run these checks; a leading '-' leaves one out">;
+let Visibility = [ForCheck, ForMerge, ForCompare] in {
 def Advice : Switch<"advice", FindingsGroup,
   "Report advice too, as remarks">;
+let HelpTextsForVariants = [HelpTextVariant<[ForCompare],
+  "Compile both ports, and show their instructions">] in
 def Evidence : Switch<"evidence", FindingsGroup,
   "Compile with and without each fix, and rank by the effect">;
 def ExitZero : Switch<"exit-zero", FindingsGroup,
   "Do not exit with 1 for warnings">;
+}
+
+let Visibility = [ForCompare] in
+defm Pair : Valued<"pair", "A=B", KernelsGroup,
+  "Compare these two: names, labels or FILE:LINE">;
+
+let Visibility = [ForCheck, ForMerge] in {
+defm Checks : Valued<"checks", "GLOBS", FindingsGroup,
+  "Run these checks; a leading '-' leaves one out">;
 
 defm Baseline : Valued<"baseline", "FILE", AcceptedGroup,
   "Leave out the findings that this file accepts">;
@@ -192,17 +201,18 @@ defm ExportFixes : Valued<"export-fixes", "FILE", FixesGroup,
   "Write the fixes as clang-tidy's YAML">;
 }
 
-let Visibility = [ForCheck, ForOptimize] in
+let Visibility = [ForCheck, ForOptimize, ForCompare] in
 defm Target : Valued<"target", "NAME", BuildGroup,
   "Analyse only the files of this CMake target">;
 
-let Visibility = [ForCheck, ForMerge, ForOptimize] in {
+let Visibility = [ForCheck, ForMerge, ForOptimize, ForCompare] in {
 defm CacheFolder : Valued<"cache-dir", "DIR", GeneralGroup,
   "Keep what was parsed here (~/.cache/kerf)">;
 def NoCache : Switch<"no-cache", GeneralGroup,
   "Parse every file, and keep nothing">;
 defm Profile : Valued<"profile", "FILE", FindingsGroup,
-  "Rank by the kernels' times in this profile">;
+  "Rank by the kernels' times in this profile",
+  [HelpTextVariant<[ForCompare], "Rank by the times in this profile; one for each port">]>;
 }
 
 let Visibility = [ForPtx, ForPtxDiff, ForSpecialize] in
