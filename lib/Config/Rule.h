@@ -9,6 +9,9 @@
 namespace kerf {
 
 /// A whole number that tunes a check.
+/// The one rule that `kerf check` never runs.
+inline constexpr llvm::StringLiteral PortDifference = "kerf-port-difference";
+
 struct RuleOption {
   StringRef Name;
   unsigned Default = 0;

@@ -44,6 +44,8 @@ static std::optional<Meaning> launch(const LibraryCall &Call,
   Launch.Shaped = All[Position - 1];
   if (Call.Name == "createTaskKernel")
     Launch.Kind = BlockKind::Task;
+  else
+    Launch.Queue = NamedQueue::at(QueueForm::Alpaka, *All[0]);
   if (const QualType Accelerator = firstTemplateArgument(Call);
       !Accelerator.isNull())
     Launch.OnHost = classNameOf(Accelerator).contains("Cpu");
@@ -79,6 +81,11 @@ static Primitive position(const LibraryCall &Call) {
   if (Unit == "Threads" && Origin != "Thread")
     return Primitive::geometry(Kind,
                                Origin == "Grid" ? Among::Grid : Among::Block);
+  if (Unit == "Elems" && Kind == Op::LaunchSize)
+    return Primitive::geometry(Kind, Among::Other,
+                               Origin == "Thread"  ? InThread
+                               : Origin == "Block" ? InBlock
+                                                   : InGrid);
   return Primitive::geometry(Kind, Among::Other,
                              Origin.front() << 8 | Unit.front() << 2);
 }
@@ -122,7 +129,7 @@ static std::optional<Meaning> construction(const LibraryCall &Call) {
            : isOneNumber(Call.Whole) && isOneNumber(*Arguments[0])))
     return SameAs{Arguments[0]};
   if (Class == "WorkDivMembers" && Arguments.size() == 3)
-    return Shape{Arguments[0], Arguments[1], {Arguments[2]}};
+    return Shape{Arguments[0], Arguments[1], {}, Arguments[2]};
   return std::nullopt;
 }
 
@@ -200,8 +207,11 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
     return launch(Call, 1);
   // A task that is made in place stands for its launch, and a query runs none.
   if (Name == "enqueue" && Call.Arguments.size() == 2 &&
-      makesTask(*Call.Arguments[1]))
-    return Primitive::of(Effect::Unrelated, Call.Arguments);
+      makesTask(*Call.Arguments[1])) {
+    Primitive Runs = Primitive::of(Effect::Unrelated, Call.Arguments);
+    Runs.Queue = NamedQueue::at(QueueForm::Alpaka, *Call.Arguments[0]);
+    return Runs;
+  }
   if (Name.starts_with("getValidWorkDiv") ||
       Name.starts_with("isValidWorkDiv") || Name == "getFunctionAttributes")
     return Primitive::of(Effect::Unrelated, Call.Arguments);
@@ -229,6 +239,8 @@ static std::optional<Meaning> alpakaCall(const LibraryCall &Call) {
     return shuffleUp(Call, 1);
   if (Name == "all" && Call.Arguments.size() == 1 && isOneNumber(Call.Whole))
     return SameAs{Call.Arguments[0]};
+  if (Name == "ones" && isOneNumber(Call.Whole))
+    return Primitive::of(Op::Constant, {}, 1).with(Spelling::Expression);
   if (isOneOf(Name, {"min", "max"}) && Call.Arguments.size() == 3 &&
       Call.Whole.getType()->isIntegerType())
     return Primitive::of(Name == "min" ? Operator::Min : Operator::Max,

@@ -113,6 +113,12 @@ bool isKernel(const FunctionDecl &F) {
          !Outer->hasAttr<CUDAGlobalAttr>();
 }
 
+NamedQueue NamedQueue::at(QueueForm Form, const Expr &E) {
+  const auto *Use = dyn_cast<DeclRefExpr>(makerOf(&E));
+  return {Form, E.getType(), E.getSourceRange(),
+          Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr};
+}
+
 bool isForDevice(const FunctionDecl &F) {
   // Clang lets either side call a lambda; nvcc goes by where it stands.
   const auto *Outer =

@@ -5,6 +5,7 @@
 #define KERF_LIB_DIALECT_DIALECT_H
 
 #include "lib/Dialect/Contracts.h"
+#include "lib/Dialect/Queues.h"
 #include "clang/AST/ExprCXX.h"
 #include <variant>
 
@@ -12,6 +13,16 @@ namespace kerf {
 
 using ExprList = SmallVector<const clang::Expr *, 4>;
 using FunctionList = SmallVector<const clang::FunctionDecl *, 1>;
+
+/// What an Op::Queue is made of.
+struct NamedQueue {
+  QueueForm Form;
+  clang::QualType Type;
+  clang::SourceRange Text;
+  const clang::VarDecl *Variable = nullptr;
+
+  static NamedQueue at(QueueForm Form, const clang::Expr &E);
+};
 
 /// An expression that is one word of the vocabulary.
 struct Primitive {
@@ -33,6 +44,8 @@ struct Primitive {
   LabelForm Form = LabelForm::Literal;
   /// The queue that it takes its turn in, unless that is the default one.
   const clang::Expr *Stream = nullptr;
+  /// That of the task among its operands.
+  std::optional<NamedQueue> Queue;
   /// As the flags of a Node.
   bool InBytes = false;
   bool OnHost = false;
@@ -96,6 +109,7 @@ struct Shape {
   const clang::Expr *First = nullptr;
   const clang::Expr *Second = nullptr;
   ExprList Others;
+  const clang::Expr *Third = nullptr;
 };
 
 /// A call that has the library run the user's code.
@@ -122,6 +136,8 @@ struct Dispatch {
   const clang::Expr *Shaped = nullptr;
   /// The string that names a launch.
   const clang::Expr *Label = nullptr;
+  /// Known only for a launch that does nothing but run its Bodies.
+  std::optional<NamedQueue> Queue;
   /// The axis of each of the bodies' integer parameters, as far as known.
   /// Neighbouring threads differ along axis 0.
   SmallVector<uint8_t, 4> Axes;

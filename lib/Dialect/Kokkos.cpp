@@ -3,6 +3,7 @@
 
 #include "lib/Dialect/Spelling.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeLoc.h"
 #include <bit>
 
 using namespace clang;
@@ -260,18 +261,53 @@ static SmallVector<IndexRange, 0> dimensionsOf(const Expr *Policy) {
   return All;
 }
 
-/// Whether the launch names, or defaults to, a back end for CPUs.
-static bool runsOnHost(QualType Policy, QualType Functor,
-                       const FunctionDecl &Pattern) {
-  QualType Space = memberTypeOf(Policy->isIntegerType() ? Functor : Policy,
-                                "execution_space");
-  if (Space.isNull())
-    for (const NamedDecl *Found : Pattern.getDeclContext()->lookup(
-             &Pattern.getASTContext().Idents.get("DefaultExecutionSpace")))
-      if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
-        Space = Alias->getUnderlyingType();
-  return !Space.isNull() &&
-         isOneOf(classNameOf(Space), {"Serial", "OpenMP", "Threads", "HPX"});
+static QualType defaultSpaceOf(const FunctionDecl &Pattern) {
+  for (const NamedDecl *Found : Pattern.getDeclContext()->lookup(
+           &Pattern.getASTContext().Idents.get("DefaultExecutionSpace")))
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(Found))
+      return Alias->getUnderlyingType();
+  return {};
+}
+
+/// The one that the launch names; null if it takes the default.
+static QualType spaceOf(QualType Policy, QualType Functor) {
+  return memberTypeOf(Policy->isIntegerType() ? Functor : Policy,
+                      "execution_space");
+}
+
+static std::optional<NamedQueue> queueOf(const Expr &Policy, QualType Space,
+                                         QualType Default) {
+  if (Policy.getType()->isIntegerType())
+    return Space.isNull()
+               ? std::optional(NamedQueue{QueueForm::KokkosDefault, Default})
+               : std::nullopt;
+  NamedQueue Its = NamedQueue::at(QueueForm::KokkosPolicy, Policy);
+  Its.Type = Space;
+  const bool IsLocal =
+      Its.Variable && Its.Variable->isLocalVarDecl() && Its.Variable->hasInit();
+  const Expr *Maker = makerOf(IsLocal ? Its.Variable->getInit() : &Policy);
+  // A setter yields its policy.
+  while (const auto *Setter = dyn_cast<CXXMemberCallExpr>(Maker)) {
+    if (!nameOf(Setter->getDirectCallee()).starts_with("set_"))
+      break;
+    Maker = makerOf(Setter->getImplicitObjectArgument());
+  }
+  const auto *Made = dyn_cast<CXXConstructExpr>(Maker);
+  if (!Made || Made->getNumArgs() < 2 || Space.isNull())
+    return Its;
+  const Expr &First = *Made->getArg(0);
+  if (!First.getType()->isIntegerType())
+    return NamedQueue::at(QueueForm::KokkosSpace, First);
+  if (typeArgumentsOf(Made->getType()).empty())
+    return NamedQueue{QueueForm::KokkosDefault, Space};
+  const auto *Written = dyn_cast<CXXTemporaryObjectExpr>(Made);
+  const TypeLoc Type = Written ? Written->getTypeSourceInfo()->getTypeLoc()
+                       : IsLocal
+                           ? Its.Variable->getTypeSourceInfo()->getTypeLoc()
+                           : TypeLoc();
+  if (!Type)
+    return Its;
+  return NamedQueue{QueueForm::KokkosPolicyType, Space, Type.getSourceRange()};
 }
 
 /// Whether the first index of an MDRangePolicy is the one that runs fastest.
@@ -335,9 +371,15 @@ static std::optional<Meaning> parallelPattern(const LibraryCall &Call) {
   Result.IsScan = Call.Name == "parallel_scan";
   if (iteratesFromLeft(Policy->getType()))
     Result.Axes = fromFastest();
-  Result.OnHost =
-      Result.How == Dispatch::Mode::Launch &&
-      runsOnHost(Policy->getType(), Result.Callee->getType(), Call.Callee);
+  const QualType Named = spaceOf(Policy->getType(), Result.Callee->getType()),
+                 Default = defaultSpaceOf(Call.Callee),
+                 Space = Named.isNull() ? Default : Named;
+  if (Result.How == Dispatch::Mode::Launch && !Space.isNull()) {
+    Result.OnHost =
+        isOneOf(classNameOf(Space), {"Serial", "OpenMP", "Threads", "HPX"});
+    if (Call.Name == "parallel_for")
+      Result.Queue = queueOf(*Policy, Named, Default);
+  }
   if (Result.Range)
     return Result;
   if (isOneOf(Class, {"RangePolicy", "TeamPolicy"}))

@@ -67,11 +67,13 @@ enum class Op : uint8_t {
   Wrap,        // pointer; a handle on some of what that leads to
   Stream,      // queue; in which the parent, whose last operand it is, runs
   Label,       // only text: the name that a launch or a buffer is given
+  Queue,       // only text: where a library's launch runs; see Queues.h
 };
 
 /// The Ref of a Member or Field that stands for a part of a library's range or
-/// launch shape: where it begins and ends, or its blocks and their threads.
-enum ShapePart : uint8_t { FirstPart = 1, SecondPart };
+/// launch shape: where it begins and ends, or its blocks, their threads, and
+/// the elements of each thread.
+enum ShapePart : uint8_t { FirstPart = 1, SecondPart, ThirdPart };
 
 /// What a ThreadIndex counts within, or a LaunchSize is the size of. The low
 /// bits of their Ref, and of a BlockIndex's, are the axis; lanes run along 0.
@@ -93,6 +95,8 @@ enum class Among : uint8_t {
   Other,
 };
 constexpr unsigned UnknownAxis = 3;
+/// The Ref of a LaunchSize among Other that counts a ThirdPart's elements.
+enum ElementCount : uint8_t { InThread = 4, InBlock = 8, InGrid = 12 };
 inline unsigned axisOf(uint64_t Ref) { return Ref & UnknownAxis; }
 
 /// How the indices of an Element lead to its address.

@@ -96,6 +96,7 @@ static Variable describeDeclarator(const DeclaratorDecl &D, Symbols &Names,
     Out.Length = Variable::UnknownLength;
   setIf(Out.Flags, Variable::Const, Type.isConstant(Context));
   setIf(Out.Flags, Variable::Reference, Type->isReferenceType());
+  setIf(Out.Flags, Variable::Handle, isBufferHandle(Number));
   setIf(Out.Flags, Variable::Restrict, Type.isRestrictQualified());
   setIf(Out.Flags, Variable::Unstable, Number.isVolatileQualified());
   setIf(Out.Flags, Variable::Enumeration, Number->isEnumeralType());

@@ -11,14 +11,14 @@ static StringRef wordAt(StringRef Words, auto Position) {
 }
 
 StringRef nameOf(Op Kind) {
-  static_assert(static_cast<int>(Op::Label) == 49, "name each Op below");
+  static_assert(static_cast<int>(Op::Queue) == 50, "name each Op below");
   return wordAt(
       "Block If Loop Switch Return Break Continue Declare Variable Field "
       "Element Temporary Constant Zero Load AddressOf Decay Unary Binary "
       "Convert Select Assign Update Aggregate Member Closure FunctionAddress "
       "Call Construct Opaque Launch ThreadIndex BlockIndex LaunchSize WarpSize "
       "Barrier Allocate Extent Atomic Copy Fill Expect Configure Axis LastPass "
-      "ShuffleUp Release Wrap Stream Label",
+      "ShuffleUp Release Wrap Stream Label Queue",
       Kind);
 }
 

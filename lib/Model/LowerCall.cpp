@@ -274,6 +274,13 @@ void Lowering::label(const Expr &Text, LabelForm Form) {
       .setDetail(IsLiteral ? LabelForm::Literal : Form);
 }
 
+void Lowering::queue(const NamedQueue &Named) {
+  const Open Queue = open(Op::Queue, Named.Text, Named.Type);
+  Queue.setDetail(Named.Form);
+  Queue->Repr = Scalar::None;
+  Queue->Ref = Named.Variable ? Unit.Names.of(*Named.Variable) : 0;
+}
+
 void Lowering::shape(const Shape &Parts, SourceRange Text, QualType Type) {
   std::optional<Open> Sequence;
   if (!Parts.Others.empty()) {
@@ -282,8 +289,11 @@ void Lowering::shape(const Shape &Parts, SourceRange Text, QualType Type) {
   }
   const Open Aggregate = open(Op::Aggregate, Text, Type);
   Aggregate->Repr = Scalar::Record;
-  for (const auto [Part, Size] : {std::pair(FirstPart, Parts.First),
-                                  std::pair(SecondPart, Parts.Second)}) {
+  for (const auto [Part, Size] :
+       {std::pair(FirstPart, Parts.First), std::pair(SecondPart, Parts.Second),
+        std::pair(ThirdPart, Parts.Third)}) {
+    if (Part == ThirdPart && !Size)
+      break;
     const Open Member =
         open(Op::Member, {}, Size ? Size->getType() : Context.LongTy);
     Member->Ref = Part;
@@ -426,6 +436,8 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
   Result->Ref = Word.Ref;
   if (Word.Kind == Op::Allocate)
     Result->Repr = Scalar::Pointer;
+  if (Word.Kind == Op::Constant && Result->Repr == Scalar::Record)
+    Result->Repr = Scalar::UInt32;
   if (const auto *Call = dyn_cast<CallExpr>(&E);
       Call && Result->is(Effect::None))
     Result->Ref |= Unit.Names.linkName(*Call->getDirectCallee()) << 8;
@@ -468,6 +480,8 @@ void Lowering::primitive(const Primitive &Word, const Expr &E) {
     label(*Word.ZeroedUnder, Word.Form);
   if (Word.Stream)
     stream(*Word.Stream);
+  if (Word.Queue)
+    queue(*Word.Queue);
 }
 
 void Lowering::passed(const Dispatch &Run, const Expr &Argument,
@@ -590,6 +604,8 @@ void Lowering::dispatch(const Dispatch &Run, const Expr &E) {
   }
   if (Run.Label)
     label(*Run.Label, LabelForm::String);
+  if (Run.Queue)
+    queue(*Run.Queue);
   Id Holder = 0;
   if (Run.Shaped && Run.Range) {
     Holder = hiddenVariable(Run.Shaped->getType());

@@ -151,6 +151,7 @@ private:
   void isFirstThread();
   void container(const ZeroedContainer &Made, const clang::Expr &E);
   void configuration(const clang::CallExpr &Config);
+  void queue(const NamedQueue &Named);
   void shape(const Shape &Parts, clang::SourceRange Text, clang::QualType Type);
   void unseen(const ExprList &Arguments);
   void stream(const clang::Expr &Queue);

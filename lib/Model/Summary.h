@@ -47,6 +47,8 @@ struct Variable {
     InConstantMemory = 262144,
     BitField = 524288,
     Restrict = 1048576,
+    /// It is a buffer's handle, or a reference to one.
+    Handle = 2097152,
   };
   static constexpr uint64_t UnknownLength = UINT64_MAX;
 

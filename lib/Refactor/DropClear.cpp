@@ -10,34 +10,6 @@
 
 namespace kerf {
 
-/// Whether evaluating \p N changes nothing but the variables of its callees.
-static bool isHarmless(const Workspace &W, const Node &N, unsigned Depth = 0) {
-  constexpr unsigned DeepestCall = 4;
-  return all_of(N.subtree(), [&](const Node &Part) {
-    if (Part.is(Op::Call) || Part.is(Op::Construct)) {
-      const auto Callees = W.Flow.calleesOf(Part);
-      return Depth < DeepestCall && !Callees.empty() &&
-             all_of(
-                 Callees,
-                 [&](const Function *F) {
-                   return isHarmless(W, F->body(), Depth + 1);
-                 });
-    }
-    if (Part.is(Op::Opaque))
-      return Part.is(Effect::None) || Part.is(Effect::Unrelated) ||
-             (Part.is(Purpose::Bookkeeping) && Part.has(Keeps)) ||
-             (Part.is(Effect::Operands) && Part.Size > 1 &&
-              all_of(Part.children(), [](const Node &Passed) {
-                return Passed.has(Node::ReadOnly);
-              }));
-    return (Part.is(Op::Assign) && Part.has(Node::Initializes)) ||
-           !is_contained({Op::Assign, Op::Update, Op::Launch, Op::Barrier,
-                          Op::Allocate, Op::Atomic, Op::Copy, Op::Fill,
-                          Op::Release},
-                         Part.Kind);
-  });
-}
-
 static bool hasHarmlessOperands(const Workspace &W, const Node &N) {
   return all_of(N.children(),
                 [&](const Node &Operand) { return isHarmless(W, Operand); });

@@ -65,7 +65,7 @@ void FixBuilder::include(FileId File, StringRef Header) {
 void FixBuilder::includeRuntime(FileId File, StringRef Name) {
   include(File, ("<kerf/" + Name + ">").str());
   Result.NeedsRuntime = true;
-  if (Name == "scan.hpp" || Name == "global_heap.hpp")
+  if (Name == "scan.hpp" || Name == "alpaka.hpp" || Name == "global_heap.hpp")
     Conditions &= Verdict::provedIf(
         !isReadAsHip(W, File),
         "the runtime's " + Name.str() +

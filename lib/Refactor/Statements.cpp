@@ -203,6 +203,41 @@ static bool losesAllUses(const Workspace &W, const Function &In,
          });
 }
 
+bool isHarmless(const Workspace &W, const Node &N, unsigned Depth) {
+  constexpr unsigned DeepestCall = 4;
+  return all_of(N.subtree(), [&](const Node &Part) {
+    if (Part.is(Op::Call) || Part.is(Op::Construct)) {
+      const auto Callees = W.Flow.calleesOf(Part);
+      return Depth < DeepestCall && !Callees.empty() &&
+             all_of(
+                 Callees,
+                 [&](const Function *F) {
+                   return isHarmless(W, F->body(), Depth + 1);
+                 });
+    }
+    if (Part.is(Op::Opaque))
+      return Part.is(Effect::None) || Part.is(Effect::Unrelated) ||
+             (Part.is(Purpose::Bookkeeping) && Part.has(Keeps)) ||
+             (Part.is(Effect::Operands) && Part.Size > 1 &&
+              all_of(Part.children(), [](const Node &Passed) {
+                return Passed.has(Node::ReadOnly);
+              }));
+    return (Part.is(Op::Assign) && Part.has(Node::Initializes)) ||
+           !is_contained({Op::Assign, Op::Update, Op::Launch, Op::Barrier,
+                          Op::Allocate, Op::Atomic, Op::Copy, Op::Fill,
+                          Op::Release},
+                         Part.Kind);
+  });
+}
+
+/// An object's destructor may be what it is there for.
+static bool canGoUnevaluated(const Workspace &W, const Node &Value) {
+  return isPure(Value) ||
+         (isHarmless(W, Value) && none_of(Value.subtree(), [](const Node &N) {
+            return N.is(Op::Construct) || N.is(Op::Opaque);
+          }));
+}
+
 void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
                          StringRef Added, bool OnlyMarks, FixBuilder &Out) {
   const Workspace &W = Out.W;
@@ -217,7 +252,8 @@ void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
     if (!Statement || Statement.Begin != N.Text.Begin)
       continue;
     const bool IsAlone = &bracesAround(W, N) == N.parent();
-    if (OnlyMarks || !IsAlone || (N.Size > 1 && !isPure(N.child(0)))) {
+    if (OnlyMarks || !IsAlone ||
+        (N.Size > 1 && !canGoUnevaluated(W, N.child(0)))) {
       Out.replace(Statement.start(), "[[maybe_unused]] ");
     } else {
       Out.removeStatement(Statement);

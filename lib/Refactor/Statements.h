@@ -44,6 +44,9 @@ void surround(StatementSite Site, ArrayRef<std::string> Before,
 void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
                          StringRef Added, bool OnlyMarks, FixBuilder &Out);
 
+/// Whether evaluating \p N changes nothing but the variables of its callees.
+bool isHarmless(const Workspace &W, const Node &N, unsigned Depth = 0);
+
 } // namespace kerf
 
 #endif // KERF_LIB_REFACTOR_STATEMENTS_H

@@ -54,7 +54,7 @@ suppressionsIn(const std::string &Path, StringRef Text, SourceView &Sources) {
          Rest = Rest.substr(Match[0].end() - Rest.begin())) {
       for (StringRef Glob : split(Match[2], ',')) {
         Glob = Glob.trim();
-        if (!Glob.starts_with("kerf-"))
+        if (!Glob.starts_with("kerf-") || Glob == PortDifference)
           continue;
         const unsigned Begin = Glob.begin() - Text.begin();
         const unsigned Line =

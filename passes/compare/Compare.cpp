@@ -8,9 +8,9 @@
 namespace kerf::compare {
 
 Rule portDifferenceRule() {
-  return {CheckName,
+  return {PortDifference,
           "work that one port of a kernel does, and another does not",
-          pageOf(CheckName)};
+          pageOf(PortDifference)};
 }
 
 static void addCoverage(Report &Into, const Report &Part) {

@@ -6,7 +6,7 @@ Finding &Differences::add(const FileRange &Where, const Twine &Does,
                           const FileRange &There, const Twine &Instead,
                           Level Severity) {
   Finding &Made = Into.emplace_back(Finding{
-      CheckName.str(),
+      PortDifference.str(),
       Severity,
       Where,
       (More.Code.Title + " " + Does).str(),

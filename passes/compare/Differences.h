@@ -7,8 +7,6 @@
 
 namespace kerf::compare {
 
-constexpr llvm::StringLiteral CheckName = "kerf-port-difference";
-
 /// One twin, as the rules see it.
 struct Side {
   const Port &In;

@@ -13,7 +13,7 @@ struct Number {
 static int later(alpaka::Queue &queue, int n) {
   auto all = alpaka::allocBuf<int, int>(0, n);
   alpaka::memset(queue, all, 0);
-  const auto task = alpaka::kernel::createTaskKernel<alpaka::Acc>({}, Number{}, all.data(), n);
+  const auto task = alpaka::kernel::createTaskKernel<alpaka::Acc>(alpaka::WorkDiv(1, 1, 1), Number{}, all.data(), n);
   const int before = all.data()[0];
   alpaka::queue::enqueue(queue, task);
   return before;
@@ -22,7 +22,7 @@ static int later(alpaka::Queue &queue, int n) {
 static int atOnce(alpaka::Queue &queue, int n) {
   auto all = alpaka::allocBuf<int, int>(0, n);
   alpaka::memset(queue, all, 0); // expected-warning {{is cleared}}
-  const auto task = alpaka::kernel::createTaskKernel<alpaka::Acc>({}, Number{}, all.data(), n);
+  const auto task = alpaka::kernel::createTaskKernel<alpaka::Acc>(alpaka::WorkDiv(1, 1, 1), Number{}, all.data(), n);
   alpaka::queue::enqueue(queue, task);
   return all.data()[0];
 }

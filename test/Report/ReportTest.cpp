@@ -20,6 +20,12 @@ protected:
     return Text;
   }
 
+  std::string printAsJson() const {
+    return print([](raw_ostream &OS, const Report &Of, const Project &In) {
+      printJson(OS, Of, In);
+    });
+  }
+
   Finding &add(FileRange Where, std::string Message) {
     return Result.Findings.emplace_back(Finding{
         "kerf-test", Level::Warning, std::move(Where), std::move(Message)});
@@ -61,7 +67,7 @@ TEST_F(ReportTest, JsonHasEveryDocumentedField) {
   Result.Analysed = 2;
   Result.Unparsed = {{path("c.cu"), {.Message = "crashed", .Fatal = true}}};
   Result.Contained = {{path("a.cu"), 3, 4, "bad", "g"}};
-  const json::Value Actual = cantFail(json::parse(print(printJson)));
+  const json::Value Actual = cantFail(json::parse(printAsJson()));
   EXPECT_TRUE(Actual == cantFail(json::parse(R"({
     "version": 1,
     "findings": [{
@@ -97,7 +103,7 @@ TEST_F(ReportTest, AdviceIsARemark) {
   write("a.cu", "x");
   add(find("a.cu", "x"), "hm").Severity = Level::Advice;
   EXPECT_THAT(print(printText), HasSubstr("a.cu:1:1: remark: hm"));
-  EXPECT_THAT(print(printJson), HasSubstr(R"("level": "advice")"));
+  EXPECT_THAT(printAsJson(), HasSubstr(R"("level": "advice")"));
 }
 
 TEST_F(ReportTest, UsersTextStaysText) {
@@ -111,7 +117,7 @@ TEST_F(ReportTest, UsersTextStaysText) {
                               "one<U+000A>line<U+000D> <U+001B> <E9>"));
   for (const char *Raw : {"\x1b", "\r", "\xE9"})
     EXPECT_THAT(Text, Not(HasSubstr(Raw)));
-  EXPECT_EQ(toString(json::parse(print(printJson)).takeError()), "");
+  EXPECT_EQ(toString(json::parse(printAsJson()).takeError()), "");
 }
 
 TEST_F(ReportTest, ALongFixIsCutShort) {

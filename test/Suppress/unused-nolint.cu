@@ -25,3 +25,4 @@ __global__ void scale(float *values, int count) {
   for (int i = threadIdx.x; i < count; i += blockDim.x)
     values[i] = used(half(inBlock(values[i])));
 }
+int compared; // NOLINT(kerf-port-difference)

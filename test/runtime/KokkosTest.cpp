@@ -132,6 +132,44 @@ bool teams_scan(int team_size, int vector_length, std::size_t length) {
   return ours == standard_answer(in, size, 5, kerf::plus());
 }
 
+template <class Scan> bool space_scans(std::size_t n, const Scan &scan) {
+  using Host = Kokkos::View<int *, Kokkos::HostSpace>;
+  const auto in = random_values<int>(n);
+  Answer<int> ours{in, in, std::vector<int>(1)};
+  const Host host[] = {Host(ours.inclusive.data(), n),
+                       Host(ours.exclusive.data(), n),
+                       Host(ours.totals.data(), 1)};
+  const auto inclusive = Kokkos::create_mirror_view_and_copy(Space(), host[0]);
+  const auto exclusive = Kokkos::create_mirror_view_and_copy(Space(), host[1]);
+  const auto total = Kokkos::create_mirror_view_and_copy(Space(), host[2]);
+  scan(inclusive.data(), exclusive.data(), total.data());
+  Kokkos::deep_copy(host[0], inclusive);
+  Kokkos::deep_copy(host[1], exclusive);
+  Kokkos::deep_copy(host[2], total);
+  return ours == standard_answer(in, kerf::rows(1, n), 5, kerf::plus());
+}
+
+TEST(KokkosSpace, Scans) {
+  namespace detail = kerf::detail;
+  for (const std::size_t n : {0, 1, 33, 200000}) {
+    EXPECT_TRUE(space_scans(n, [&](int *one, int *other, int *total) {
+      kerf::inclusive_scan_n(Space(), one, n, one);
+      kerf::exclusive_scan_n(Space(), other, n, other, 5, kerf::plus(), total);
+    })) << n;
+    // The way that the other back ends take.
+    EXPECT_TRUE(space_scans(n, [&](int *one, int *other, int *total) {
+      detail::scan_with_kokkos(Space(),
+                               detail::inclusive_job<int *, int *, kerf::plus>{
+                                   one, one, {}, {}, nullptr},
+                               n);
+      detail::scan_with_kokkos(Space(),
+                               detail::exclusive_job<int *, int *, kerf::plus>{
+                                   other, other, {}, 5, total},
+                               n);
+    })) << n;
+  }
+}
+
 TEST(KokkosTeam, Scans) {
   using HostSpace = Kokkos::DefaultHostExecutionSpace;
   for (const std::size_t length : {0, 1, 33, 1000}) {

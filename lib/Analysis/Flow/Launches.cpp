@@ -32,9 +32,17 @@ const Node *configurationOf(const Node &Launch) {
 
 const Node *labelOf(const Node &Launch) { return partOf(Launch, Op::Label); }
 
+const Node *libraryQueueOf(const Node &Launch) {
+  const Node &Own = statementOf(Launch);
+  if (!Own.is(BlockKind::Task))
+    return partOf(Launch, Op::Queue);
+  const Node &Last = Own.parent()->lastChild();
+  return Last.is(Op::Queue) ? &Last : nullptr;
+}
+
 bool isWrittenOut(const Node &Configure) {
   const Node &Shape = Configure.child(0);
-  return Shape.is(Op::Aggregate) && Shape.Size > 1 &&
+  return Shape.is(Op::Aggregate) && Shape.numChildren() == 2 &&
          Shape.child(0).Ref == FirstPart;
 }
 
@@ -81,6 +89,12 @@ std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,
       return std::nullopt;
   }
   return All;
+}
+
+bool launchesFunctor(const Analyses &A, const Node &N) {
+  return N.is(Op::Launch) && any_of(A.Flow.calleesOf(N), [](const Function *F) {
+           return F->has(Function::Method) || F->has(Function::Lambda);
+         });
 }
 
 SmallVector<const Node *, 1> launchesOf(const Analyses &A, Kernel K) {

@@ -17,6 +17,9 @@ bool showsShape(const Node &N);
 const Node &sizeNodeOf(const Node &Launch, ShapePart Part);
 /// Its Label; null if it has none.
 const Node *labelOf(const Node &Launch);
+/// Its Queue, whose parent is all that the source has of the launch. Null
+/// unless a library runs it at once, in a queue that kerf knows.
+const Node *libraryQueueOf(const Node &Launch);
 /// The launch as the source has it, with its configuration and its range.
 const Node &statementOf(const Node &Launch);
 /// The loop that stands for the range of the launch; null if there is none.
@@ -29,6 +32,8 @@ std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,
 std::optional<int64_t> fixedSizeOf(const Analyses &A, const Node &Launch,
                                    ShapePart Part);
 
+/// Whether \p N is a launch that a library makes.
+bool launchesFunctor(const Analyses &A, const Node &N);
 SmallVector<const Node *, 1> launchesOf(const Analyses &A, Kernel K);
 /// Whether it has launches, and each has one thread or one iteration.
 bool runsInOneThread(const Analyses &A, Kernel K);

@@ -344,7 +344,7 @@ void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
   if (!Class)
     for (Object *Part : Target.Fields)
       clobber(*Part);
-  for (const ShapePart Part : {FirstPart, SecondPart})
+  for (const ShapePart Part : {FirstPart, SecondPart, ThirdPart})
     if (any_of(Source.Fields,
                [&](const Object *Each) { return Each->Part == Part; }))
       set(field(Target, Part),
@@ -367,10 +367,10 @@ void Tracer::copy(const Symbolic &To, const Symbolic &From, const Node &At) {
 /// The ShapeParts that stand for what a library's class holds, where \p O may
 /// be a base of that class.
 static SmallVector<Object *, 2> partsBeside(const Object &O) {
-  if (!O.Parent || O.Part <= SecondPart)
+  if (!O.Parent || O.Part <= ThirdPart)
     return {};
   return filter_to_vector<2>(O.Parent->Fields, [](const Object *Each) {
-    return Each->Part <= SecondPart;
+    return Each->Part <= ThirdPart;
   });
 }
 

@@ -1,6 +1,7 @@
 #include "passes/checks/handwritten-scan/BlockInterpreter.h"
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Model/Hash.h"
+#include <bit>
 
 namespace kerf {
 
@@ -10,11 +11,15 @@ uint64_t sizeOf(Scalar Type) {
   return isNumber(Type) ? llvm::divideCeil(bitWidth(Type), 8) : sizeof(void *);
 }
 
-BlockInterpreter::BlockInterpreter(const Analyses &A, const Function &Own,
+BlockInterpreter::BlockInterpreter(const Analyses &A, const Node &Start,
                                    const CallPath &Path,
                                    const std::map<Id, int64_t> &Samples)
-    : A(A), Own(Own), Path(Path), Samples(Samples), Active(1, true) {
+    : A(A), Start(Start), Own(A.P.functionOf(Start)), Path(Path),
+      Samples(Samples), Active(1, true) {
   Block.Threads.fill({1});
+  // A source that nvcc reads alike on both sides may be parsed for only one.
+  if (!Own.has(Function::ForDevice) && Path.empty())
+    Block.Sides = hostSideOf(Own) | (Own.Targets & Cpu);
   if (!Own.has(Function::OnlyForDevice) && Path.empty())
     return;
   const Node *Launch =
@@ -66,7 +71,8 @@ Word BlockInterpreter::unset(uint32_t Number, uint64_t Index, Scalar Repr) {
     const auto Sample = Samples.find(Key);
     if (Sample != Samples.end() && Sample->second == 0)
       return {.IsAddress = true};
-    return {0, bufferFor({Key, Buffer::Role::Pointee, From.Named}), true};
+    return {0, bufferFor({Key, Buffer::Role::Pointee, From.Named, From.Holder}),
+            true};
   }
   if (const auto Sample = Samples.find(From.Key); Sample != Samples.end()) {
     const uint64_t Cell = From.Stride ? 0 : Index;
@@ -155,100 +161,134 @@ Words BlockInterpreter::field(const Words &Object, Id Field) {
     Buffer Part = buffer(At.Buffer);
     Part.Key = hashOf(Part.Key, Field);
     Part.Repr = Scalar::None;
+    if (const Variable *Declared = A.P.variable(Field);
+        Declared && Declared->Repr == Scalar::Pointer)
+      Part.Holder = Declared;
     At.Buffer = bufferFor(Part);
     return At;
   });
 }
 
-void BlockInterpreter::initialize(const Words &To, const Node &N) {
-  const Record *Class = A.P.record(N.Type);
+void BlockInterpreter::copy(const Words &To, const Words &From, TypeId Type) {
+  const Word Source = wordOf(From, Active.find_first());
+  if (!Source.IsAddress || !Source.Buffer)
+    return stop(Status::Unsupported);
+  bool IsShape = false;
+  for (const ShapePart Part : {FirstPart, SecondPart, ThirdPart})
+    if (BuffersByKey.contains(hashOf(buffer(Source.Buffer).Key, Id(Part)))) {
+      store(field(To, Part), load(field(From, Part), Scalar::Int64),
+            Scalar::Int64);
+      IsShape = true;
+    }
+  const Record *Class = A.P.record(Type);
+  if (IsShape || !Class)
+    return;
+  for (const Variable &Part : Class->Fields) {
+    const Words Into = field(To, Part.Symbol);
+    if (!isRunning())
+      return;
+    // An array is not copied, and so cannot be read either.
+    if (Part.Length || Part.Repr == Scalar::None)
+      Buffers[wordOf(Into, Active.find_first()).Buffer - 1].Repr =
+          Scalar::Record;
+    else if (Part.Repr == Scalar::Record)
+      copy(Into, field(From, Part.Symbol), Part.Type);
+    else
+      store(Into, load(field(From, Part.Symbol), Part.Repr), Part.Repr);
+  }
+}
+
+void BlockInterpreter::initialize(const Words &To, const Node &N, Scalar Repr) {
+  if (!isRunning() || Active.none())
+    return;
   if (N.is(Op::Aggregate)) {
-    for (const Node &Part : N.children())
-      if (Part.is(Op::Member))
-        initialize(field(To, Part.Ref), Part.child(0));
+    for (const Node &Part : N.children()) {
+      if (!Part.is(Op::Member))
+        return stop(Status::Unsupported);
+      if (Part.Ref <= ThirdPart)
+        store(field(To, Part.Ref), value(Part.child(0)), Scalar::Int64);
       else
-        stop(Status::Unsupported);
-  } else if (N.Repr != Scalar::Record) {
+        initialize(field(To, Part.Ref), Part.child(0), Part.Repr);
+    }
+  } else if (Repr != Scalar::Record) {
     store(To, value(N), N.Repr);
-  } else if (N.is(Op::Load) && Class) {
-    const Words From = place(N.child(0));
-    for (const Variable &Part : Class->Fields)
-      store(field(To, Part.Symbol), load(field(From, Part.Symbol), Part.Repr),
-            Part.Length ? Scalar::None : Part.Repr);
+  } else if (N.is(Op::Block)) {
+    initialize(To, runUpToResult(N), Repr);
+  } else if (N.is(Op::Load) && N.Repr == Scalar::Record) {
+    copy(To, place(N.child(0)), N.Type);
+  } else if ((N.is(Op::Call) && N.Repr == Scalar::Record) ||
+             N.is(Op::Construct)) {
+    call(N, To);
+  } else if (N.is(Op::Closure)) {
+    // Its body names the variables themselves, which must stay as they are.
+    const bool IsLaunched = N.parent()->is(Op::Temporary) &&
+                            N.parent()->parent()->parent()->is(Op::Launch);
+    if (!all_of(N.children(), [&](const Node &Taken) {
+          return Taken.is(Op::Load) &&
+                 (IsLaunched || A.Uses.isSetOnce(Taken.child(0).Ref));
+        }))
+      stop(Status::Unsupported);
+  } else if (N.is(Op::Zero)) {
+    if (const Record *Class = A.P.record(N.Type);
+        Class && !Class->Fields.empty())
+      stop(Status::Unsupported);
   } else {
+    // A library's vector of one size.
+    store(field(To, FirstPart), value(N), Scalar::Int64);
+  }
+}
+
+Words BlockInterpreter::addressesIn(uint32_t Number) const {
+  const uint64_t Stride = buffer(Number).Stride;
+  Words Address(Stride ? Active.size() : 1);
+  for (auto [Thread, At] : enumerate(Address))
+    At = {Thread * Stride, Number, true};
+  return Address;
+}
+
+static Id keyOf(const Node &N) { return hashOf(std::bit_cast<uintptr_t>(&N)); }
+
+/// Any field fits a whole number of times.
+static uint64_t strideFor(uint64_t Bytes) {
+  return llvm::alignTo(std::max<uint64_t>(Bytes, 1), sizeof(int64_t));
+}
+
+Words BlockInterpreter::temporary(const Node &N) {
+  if (N.detail<kerf::Memory>() != kerf::Memory::Ordinary ||
+      !(isOnlyRead(N) || N.parent()->is(Op::AddressOf)))
     stop(Status::Unsupported);
-  }
+  const Words Address = addressesIn(bufferFor(
+      {.Key = keyOf(N), .Stride = strideFor(0), .IsTemporary = true}));
+  initialize(Address, N.child(0), N.Repr);
+  return Address;
 }
 
-/// Whether \p N only computes, from variables that \p MayRead allows.
-static bool computesFrom(const Analyses &A, const Node &N,
-                         function_ref<bool(const Variable &)> MayRead,
-                         unsigned Depth = 0) {
-  constexpr unsigned DeepestCall = 4;
-  return all_of(N.subtree(), [&](const Node &Part) {
-    if (Part.is(Op::Variable)) {
-      const Variable *V = A.P.variable(Part.Ref);
-      return V &&
-             (V->Length != 0 || V->has(Variable::Constexpr) || MayRead(*V));
-    }
-    if (Part.is(Op::Call)) {
-      const auto Callees = A.Flow.calleesOf(Part);
-      return Depth < DeepestCall && !Callees.empty() &&
-             all_of(
-                 Callees,
-                 [&](const Function *F) {
-                   return computesFrom(
-                       A, F->body(),
-                       [](const Variable &V) {
-                         return V.Kind != Storage::Static;
-                       },
-                       Depth + 1);
-                 });
-    }
-    if (Part.is(Op::Element))
-      return Part.parent()->is(Op::AddressOf) || Part.parent()->is(Op::Decay);
-    const bool IsStatement = Part.Kind < Op::Variable;
-    return Part.Kind <= Op::Member
-               ? Depth != 0 || !(IsStatement || Part.is(Op::Assign) ||
-                                 Part.is(Op::Update))
-               : Part.Kind >= Op::ThreadIndex && Part.Kind <= Op::WarpSize;
+Words BlockInterpreter::sharedMemory(const Node &N) {
+  const auto Space = N.detail<kerf::Memory>();
+  // One with a size takes the next part of the block's, each time that it runs.
+  if (Space < kerf::Memory::Shared || !Block.IsLaunched ||
+      (N.Size > 1 && !Block.Carved.insert(&N).second))
+    stop(Status::Unsupported);
+  return addressesIn(bufferFor(
+      {.Key = Space == kerf::Memory::Shared ? keyOf(N) : hashOf("dynamic"),
+       .IsTransient = true}));
+}
+
+Words BlockInterpreter::extent(const Node &N) {
+  const std::optional<Word> Base = uniform(N.child(0));
+  if (!Base || !Base->Buffer || Base->Bits != 0 || N.Ref != 0 ||
+      buffer(Base->Buffer).Is != Buffer::Role::Pointee) {
+    stop(Status::Unsupported);
+    return {{}};
+  }
+  return {unset(bufferFor({.Key = hashOf(buffer(Base->Buffer).Key, "extent")}),
+                0, N.Repr)};
+}
+
+bool BlockInterpreter::isRunningIn(Id Function) const {
+  return any_of(Frames, [&](const Frame &Each) {
+    return Each.Callee->Symbol == Function;
   });
-}
-
-/// A variable that was set before the run began gets its value from its
-/// definition or its argument. Any other keeps a random one.
-void BlockInterpreter::bindFromContext(const Variable &V,
-                                       const Words &Address) {
-  if (const Cell *Held = A.Flow.cellOf(V);
-      Held && Held->Held.Constant && isInteger(V.Repr) && V.Length == 0) {
-    Borrowed.insert(&V);
-    return store(Address, {{Held->Held.Constant->Bits}}, V.Repr);
-  }
-  if (!A.Uses.isSetOnce(V.Symbol) || V.Length != 0)
-    return;
-  const Node *Source = nullptr;
-  const Node *In = &Own.body();
-  for (const Node *Call : Path) {
-    const Function &Callee = A.P.functionOf(*In);
-    for (const auto [Symbol, Argument] :
-         zip(Callee.Parameters, argumentsOf(*Call)))
-      Source = Symbol == V.Symbol ? &Argument : Source;
-    if (Callee.Symbol == V.Owner)
-      break;
-    In = Call;
-  }
-  // A definition ran at another time, so what it reads must not have changed.
-  const bool IsArgument = Source != nullptr;
-  if (V.Kind == Storage::Local)
-    Source = A.Uses.definitionOf(V.Symbol, *In);
-  if (!Source || !computesFrom(A, *Source, [&](const Variable &Read) {
-        return A.Uses.isSetOnce(Read.Symbol) ||
-               (IsArgument && Read.Kind != Storage::Static);
-      }))
-    return;
-  if (IsArgument)
-    Borrowed.insert(&V);
-  initialize(Address, *Source);
 }
 
 Words BlockInterpreter::variable(Id Symbol, bool IsNew) {
@@ -261,27 +301,27 @@ Words BlockInterpreter::variable(Id Symbol, bool IsNew) {
   const bool IsOwned = V->Kind != Storage::Static && !IsShared;
   const auto Owners = A.P.bodies(V->Owner);
   const Function *Owner = Owners.empty() ? nullptr : Owners.front();
-  const bool IsOnHost = Owner && !Owner->has(Function::ForDevice);
+  const bool IsOnHost =
+      Owner && !isRunningIn(V->Owner) &&
+      !(Owner->has(Function::ForDevice) && Own.has(Function::ForDevice));
   // The threads cannot differ in a kernel's parameter that none of them sets.
   const bool IsCommon = Owner && Owner->has(Function::Kernel) &&
                         V->Kind == Storage::Parameter &&
                         A.Uses.isSetOnce(Symbol);
   const uint64_t Bytes =
       V->has(Variable::Reference) ? sizeof(void *) : V->Bytes;
-  const uint64_t Stride = IsOwned && !IsOnHost && !IsCommon ? Bytes : 0;
+  const uint64_t Stride =
+      IsOwned && !IsOnHost && !IsCommon ? strideFor(Bytes) : 0;
   const uint32_t Number = bufferFor(
       {.Key =
            V->Space == kerf::Memory::DynamicShared ? hashOf("dynamic") : Symbol,
        .Named = V,
        .Stride = Stride,
        .Bytes = IsOwned ? 0 : Bytes,
-       .IsTransient = IsShared ? Block.IsLaunched
-                               : IsOwned && !Frames.empty() &&
-                                     Frames.back().first->Symbol == V->Owner});
+       .IsTransient =
+           IsShared ? Block.IsLaunched : IsOwned && isRunningIn(V->Owner)});
 
-  Words Address(buffer(Number).Stride ? Active.size() : 1);
-  for (auto [Thread, At] : enumerate(Address))
-    At = {Thread * Stride, Number, true};
+  const Words Address = addressesIn(Number);
   if (!std::exchange(Memory[Number - 1].IsBound, true) && !IsNew &&
       !buffer(Number).IsTransient) {
     const SaveAndRestore All(

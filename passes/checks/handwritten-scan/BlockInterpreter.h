@@ -6,8 +6,8 @@
 // size in its place. So two pieces that leave the same bits compute the same
 // sums, whatever the data.
 //
-// Machine.cpp has the memory, and MachineExpression.cpp and
-// MachineStatement.cpp the nodes.
+// BlockInterpreter.cpp has the memory, BindContext.cpp the values that were set
+// before the run, and the Interpret files the nodes.
 
 #ifndef KERF_PASSES_CHECKS_HANDWRITTEN_SCAN_BLOCKINTERPRETER_H
 #define KERF_PASSES_CHECKS_HANDWRITTEN_SCAN_BLOCKINTERPRETER_H
@@ -48,8 +48,10 @@ struct Buffer {
 
   Id Key = 0;
   Role Is = Role::Variable;
-  /// For a pointee, the variable or field that holds the pointer.
+  /// For a pointee, the variable that the pointer was reached through.
   const Variable *Named = nullptr;
+  /// The last field on the way from that variable to the pointer.
+  const Variable *Holder = nullptr;
   /// The bytes of each thread's own part; 0 if threads share it.
   uint64_t Stride = 0;
   /// 0 where it is not known.
@@ -57,7 +59,13 @@ struct Buffer {
   Scalar Repr = Scalar::None;
   /// It ends with a call or a launch that the interpreter has run.
   bool IsTransient = false;
+  /// No later code can name it, but it may outlast a launch.
+  bool IsTemporary = false;
 };
+
+/// Whether \p N stands for what a launch, a range or a shape takes besides its
+/// sizes. The interpreter passes over it.
+bool onlyConfigures(const Node &N);
 
 /// The calls that lead to the code, the innermost first. The last may be a
 /// launch.
@@ -86,8 +94,8 @@ public:
   using State = std::vector<Contents>;
 
   /// \p Samples, by the key of a buffer, are the sizes; for a pointee, 0 is a
-  /// null pointer.
-  BlockInterpreter(const Analyses &A, const Function &Own, const CallPath &Path,
+  /// null pointer. \p Start is the first statement to be run.
+  BlockInterpreter(const Analyses &A, const Node &Start, const CallPath &Path,
                    const std::map<Id, int64_t> &Samples);
 
   void run(const Node &N);
@@ -131,6 +139,18 @@ private:
     Triple Threads, Blocks, Index;
     /// The interpreter has run the launch, and not begun within it.
     bool IsLaunched = false;
+    /// Of each thread, where the launch has a ThirdPart.
+    std::optional<Word> Elements;
+    /// The Targets whose bodies are run.
+    uint8_t Sides = CudaDevice;
+    /// The shared memory that has been handed out in turn.
+    DenseSet<const Node *> Carved;
+  };
+  struct Frame {
+    const Function *Callee = nullptr;
+    /// For a record, the address of its place.
+    Words Result;
+    bool YieldsRecord = false;
   };
   struct Exits {
     llvm::BitVector Broken, Continued;
@@ -156,7 +176,15 @@ private:
   Words field(const Words &Object, Id Field);
   Words load(const Words &Address, Scalar Repr);
   void store(const Words &Address, const Words &Value, Scalar Repr);
-  void initialize(const Words &To, const Node &N);
+  void copy(const Words &To, const Words &From, TypeId Type);
+  /// \p Repr is that of the object.
+  void initialize(const Words &To, const Node &N, Scalar Repr);
+  /// The addresses of a buffer that has a part for each thread.
+  Words addressesIn(uint32_t Number) const;
+  Words temporary(const Node &N);
+  Words sharedMemory(const Node &N);
+  Words extent(const Node &N);
+  bool isRunningIn(Id Function) const;
 
   // Expressions.
   Word combine(const Node &N, const Word &Left, const Word &Right);
@@ -166,6 +194,7 @@ private:
   Words choose(const Node &N);
   Words update(const Node &N);
   Words geometry(const Node &N);
+  Words derivedGeometry(const Node &N);
   Words shuffle(const Node &N);
   Words opaque(const Node &N);
 
@@ -173,15 +202,19 @@ private:
   llvm::BitVector holding(const Node &Condition);
   void loop(const Node &N);
   void declare(const Node &N);
-  Words call(const Node &N);
+  Words call(const Node &N, const Words &Record = {});
+  /// Runs all but the last of a Block's parts, which it yields.
+  const Node &runUpToResult(const Node &Block);
   const Function *calleeOf(const Node &Invocation);
-  void enter(const Function &Callee, const Node &Invocation);
+  void enter(Frame Callee, const Node &Invocation);
   Triple shapeOf(const Node &Launch, ShapePart Part);
   Triple shapeAround(const Node *Launch, ShapePart Part);
+  void takeShape(const Node &Launch);
   void beginBlock();
   void launch(const Node &N);
 
   const Analyses &A;
+  const Node &Start;
   const Function &Own;
   const CallPath &Path;
   const std::map<Id, int64_t> &Samples;
@@ -194,8 +227,8 @@ private:
   Geometry Block;
   llvm::BitVector Active;
   std::vector<Exits> Loops;
-  /// The calls in progress, each with its result.
-  std::vector<std::pair<const Function *, Words>> Frames;
+  /// The calls in progress.
+  std::vector<Frame> Frames;
   uint64_t Effort = 0;
   /// What is stored now is no change: the variable had that value all along.
   bool IsBinding = false;

@@ -1,6 +1,7 @@
 // Nothing here has to be right: each guess is tried on the interpreter.
 
 #include "lib/Analysis/Flow/Launches.h"
+#include "lib/Analysis/Flow/Structure.h"
 #include "passes/checks/handwritten-scan/ScanCall.h"
 
 using namespace llvm;
@@ -10,9 +11,11 @@ namespace kerf::scan {
 bool isUsableBefore(const Workspace &W, Statements Code, const Node &N) {
   const bool IsQuiet = all_of(N.subtree(), [](const Node &Part) {
     return Part.Kind >= Op::Variable &&
-           (Part.Kind <= Op::Select ||
+           (Part.Kind <= Op::Select || Part.is(Op::Extent) ||
             (Part.Kind >= Op::ThreadIndex && Part.Kind <= Op::WarpSize));
   });
+  if (!N.Text && (N.is(Op::Load) || N.is(Op::Field)))
+    return isUsableBefore(W, Code, N.child(0));
   // A folded constant shows its names only in its text.
   return N.isSpelled() && IsQuiet && none_of(Code.nodes(), [&](auto &Other) {
            const Variable *Inner =
@@ -36,6 +39,9 @@ private:
   void offerOffsets(const Node &Base, const Node &Index);
   void gather(const Node &N);
   void gatherStore(const Node &N);
+  void offerValue(const Node &N);
+  void offerFields(const Node &Object);
+  void gatherKernel(const Function &Kernel, const Node &Launch);
   void gatherLaunch(const Node &N);
   std::vector<Count> lengths(bool InKernel) const;
   void addValueCalls(Call::Shape Over);
@@ -48,20 +54,22 @@ private:
   std::vector<Count> Products;
   std::vector<Total> Totals{{}};
   std::vector<Call> All;
+  decltype(Call::Composed) Composed =
+      std::make_shared<std::deque<std::vector<Node>>>();
 };
 
 } // namespace
 
 void Guesser::offer(std::vector<const Node *> &To, const Node &N) const {
   if (isUsableBefore(W, Code, N) && none_of(To, [&](const Node *Had) {
-        return W.Source.of(Had->Text) == W.Source.of(N.Text);
+        return textOf(W, *Had) == textOf(W, N);
       }))
     To.push_back(&N);
 }
 
 void Guesser::offerArray(const Array &New) {
   auto TextOf = [&](const Array &Each) {
-    return std::pair(W.Source.of(Each.Base->Text),
+    return std::pair(textOf(W, *Each.Base),
                      Each.Offset ? W.Source.of(Each.Offset->Text) : "");
   };
   if (isUsableBefore(W, Code, *New.Base) &&
@@ -97,28 +105,100 @@ void Guesser::gatherStore(const Node &N) {
     Totals.push_back({N.is(Op::Declare) ? &N : &N.child(0)});
 }
 
+/// What a pointer or a handle leads to may be the device's.
+static bool staysOnHost(const Workspace &W, const Node &N) {
+  return all_of(N.subtree(), [&](const Node &Part) {
+    if (!Part.is(Op::Element))
+      return true;
+    const Variable *Base = W.P.variable(loadedVariable(Part.child(0)));
+    const auto Owners =
+        Base ? W.P.bodies(Base->Owner) : ArrayRef<const Function *>();
+    return Part.numChildren() == 1 && Base &&
+           (Base->has(Variable::Reference) ||
+            (!Owners.empty() && Owners[0]->has(Function::Method) &&
+             Owners[0]->Parameters.front() == Base->Symbol));
+  });
+}
+
+void Guesser::offerValue(const Node &N) {
+  if (N.isPlace() || (N.is(Op::AddressOf) && N.child(0).Repr == Scalar::Record))
+    return;
+  if (isInteger(N.Repr) && N.Repr != Scalar::Bool)
+    offer(Bounds, N);
+  else if (N.Repr == Scalar::Pointer)
+    offerArray({&N});
+}
+
+/// Composes a read of each field of the place \p Object, however deep.
+void Guesser::offerFields(const Node &Object) {
+  const Record *Class = W.P.record(Object.Type);
+  if (!Class || Object.Repr != Scalar::Record ||
+      !isUsableBefore(W, Code, Object))
+    return;
+  for (const Variable &Field : Class->Fields) {
+    if (Field.Length || Field.has(Variable::InLibrary))
+      continue;
+    std::vector<Node> &Read =
+        Composed->emplace_back(2, Node{.Kind = Op::Load,
+                                       .Repr = Field.Repr,
+                                       .Size = Object.Size + 2,
+                                       .Type = Field.Type});
+    Read[1] = {.Kind = Op::Field,
+               .Repr = Field.Repr,
+               .Size = Object.Size + 1,
+               .Ref = Field.Symbol,
+               .Type = Field.Type,
+               .Up = 1};
+    append_range(Read, Object.subtree());
+    Read[2].Up = 1;
+    offerValue(Read[0]);
+    offerFields(Read[1]);
+  }
+}
+
+/// A kernel may take a size or an array from a name that the host knows too.
+void Guesser::gatherKernel(const Function &Kernel, const Node &Launch) {
+  const Id Host = W.P.functionOf(Launch).Symbol;
+  const auto IsHosts = [&](const Node &N) {
+    const Variable *Named = N.is(Op::Variable) ? W.P.variable(N.Ref) : nullptr;
+    return Named
+               ? Named->Owner == Host || (!Named->Owner && Named->isConstant())
+               : N.Kind <= Op::Binary || N.is(Op::Extent);
+  };
+  for (const Node &Part : Kernel.Nodes) {
+    if (Part.is(Op::Constant) &&
+        (Part.Size > 2 ? all_of(Part.subtree(), IsHosts)
+                       : !W.P.macrosUsedAt(Part.Text).empty()))
+      offerValue(Part);
+    if (Part.is(Op::Closure))
+      for (const Function *Inner : W.Uses.bodiesOf(Part))
+        gatherKernel(*Inner, Launch);
+    if ((Part.is(Op::Load) || Part.is(Op::Extent)) &&
+        all_of(Part.subtree(), IsHosts) && staysOnHost(W, Part))
+      offerValue(Part);
+  }
+}
+
 void Guesser::gatherLaunch(const Node &N) {
   for (const Node &Argument : argumentsOf(N)) {
-    if (isInteger(Argument.Repr))
-      offer(Bounds, Argument);
-    if (Argument.Repr != Scalar::Pointer)
+    if (Argument.Repr != Scalar::Pointer && Argument.Repr != Scalar::Record) {
+      offerValue(Argument);
       continue;
+    }
+    // An object that is made in place has its fields' values there.
     for (const Node &Part : Argument.subtree())
-      if (Part.Repr == Scalar::Pointer && !Part.isPlace())
-        offerArray({&Part});
-    if (isUsableBefore(W, Code, Argument))
+      if (Part.isPlace() && !Part.parent()->isPlace() && staysOnHost(W, Part))
+        offerFields(Part);
+      else if (Part.Repr == Scalar::Pointer || Part.parent()->is(Op::Member) ||
+               Part.parent()->is(Op::Construct))
+        offerValue(Part);
+    if (Argument.Repr == Scalar::Pointer && isUsableBefore(W, Code, Argument))
       Totals.push_back({&Argument});
   }
-  // A kernel may take the size from a name that the host knows too.
+  if (const Node *Range = rangeOf(N))
+    offerValue(LoopParts(*Range).Condition.child(1));
   for (const Function *Kernel : W.Flow.calleesOf(N))
-    for (const Node &Part : Kernel->Nodes) {
-      const Variable *Named = Part.is(Op::Constant) && Part.Size > 2
-                                  ? W.P.variable(Part.child(0).child(0).Ref)
-                                  : nullptr;
-      if (Part.is(Op::Constant) && isInteger(Part.Repr) &&
-          (Named ? !Named->Owner : !W.P.macrosUsedAt(Part.Text).empty()))
-        offer(Bounds, Part);
-    }
+    gatherKernel(*Kernel, N);
   if (!showsShape(N))
     return;
   Count Product;
@@ -225,13 +305,13 @@ std::vector<Call> Guesser::run(Call::Shape Widest) && {
         for (const Array &In : Arrays)
           // Two parts of one array might overlap.
           if (All.size() < MostCalls &&
-              (In == Out ||
-               W.Source.of(In.Base->Text) != W.Source.of(Out.Base->Text)))
+              (In == Out || textOf(W, *In.Base) != textOf(W, *Out.Base)))
             addVariants({.Over = Widest,
                          .In = In,
                          .Out = Out,
                          .Length = Length,
-                         .RowCount = RowCount});
+                         .RowCount = RowCount,
+                         .Composed = Composed});
   return std::move(All);
 }
 

@@ -125,11 +125,11 @@ Error SiteFinder::tryPath(const Excerpt &In) {
                                    : Known->second);
                   }) ||
            (!IsFirst &&
-            !is_contained(make_first_range(Fitting), spell(W, Guess, "")));
+            !is_contained(make_first_range(Fitting), spell(W, Guess)));
   });
   auto Earlier = std::exchange(Fitting, {});
   for (Match &Each : matchesFor(W, In, Guesses)) {
-    std::vector<std::string> Lines = spell(W, Each.Made, "");
+    std::vector<std::string> Lines = spell(W, Each.Made);
     for (const auto &[Text, Before] : Earlier)
       if (Text == Lines) {
         Each.Assumptions.insert(Before.Assumptions.begin(),
@@ -173,6 +173,8 @@ Expected<Site> SiteFinder::with(unsigned Earlier, unsigned Later) {
           (Root.has(Function::Kernel) && W.Flow.callersOf(Root).empty());
       if (!IsTop)
         return std::nullopt;
+      if (!Calls.empty() && launchesFunctor(W, *Calls.back()))
+        return Verdict::unknown("a library may run this kernel on a CPU too");
       return verdictOf(tryFrom(At, Calls, Earlier, Later));
     };
     return alongCallPaths(W, At, Judge, Result.Callees);

@@ -2,6 +2,7 @@
 
 #include "lib/Model/Hash.h"
 #include "passes/checks/handwritten-scan/BlockInterpreter.h"
+#include <bit>
 
 namespace kerf {
 
@@ -143,7 +144,7 @@ Words BlockInterpreter::choose(const Node &N) {
 
 Words BlockInterpreter::update(const Node &N) {
   if (N.is(Op::Assign) && N.Repr == Scalar::Record) {
-    initialize(place(N.child(0)), N.child(1));
+    initialize(place(N.child(0)), N.child(1), Scalar::Record);
     return {{}};
   }
   Words Value = value(N.child(1));
@@ -161,11 +162,48 @@ Words BlockInterpreter::update(const Node &N) {
   return N.has(Node::Postfix) ? Old : Value;
 }
 
+/// The indices and sizes that a library makes of those of blocks and threads.
+Words BlockInterpreter::derivedGeometry(const Node &N) {
+  const auto Scope = N.detail<Among>();
+  const bool IsSize = N.is(Op::LaunchSize);
+  if (!Own.has(Function::ForDevice) && Frames.empty() &&
+      Scope == Among::GridRange)
+    return {{IsSize}};
+  const auto Times = [](const Word &Left, const Word &Right) {
+    return derived(Left.Bits * Right.Bits, Left, Right);
+  };
+  const Word &Threads = Block.Threads[0], All = Times(Block.Blocks[0], Threads);
+  if (Scope == Among::Other && IsSize && Block.Elements && N.Ref <= InGrid)
+    return {Times(*Block.Elements, N.Ref == InThread  ? Word{1}
+                                   : N.Ref == InBlock ? Threads
+                                                      : All)};
+  // A team's first axis is that of its vector lanes. Which block gets an index
+  // depends on the elements of a thread.
+  const bool IsKnown =
+      Block.Elements
+          ? axisOf(N.Ref) == 0 && Scope != Among::Other &&
+                (Scope != Among::GridRange ||
+                 (!Block.Elements->IsData && Block.Elements->Bits == 1))
+          : Scope == Among::BlockRange && axisOf(N.Ref) == 1;
+  if (!IsKnown || !Block.IsLaunched || N.is(Op::BlockIndex)) {
+    stop(Status::Unsupported);
+    return {{}};
+  }
+  const bool IsOfBlock = Scope == Among::BlockRange;
+  if (IsSize)
+    return {IsOfBlock ? Threads : All};
+  Words Indices(Active.size());
+  for (auto [Thread, Index] : enumerate(Indices))
+    Index.Bits = Thread + (IsOfBlock ? 0 : Block.Index[0].Bits * Threads.Bits);
+  return Indices;
+}
+
 Words BlockInterpreter::geometry(const Node &N) {
   const auto Scope = N.detail<Among>();
   const unsigned Axis = axisOf(N.Ref);
-  if (Axis == UnknownAxis ||
-      !is_contained({Among::Block, Among::FlatBlock, Among::Blocks}, Scope)) {
+  if (!is_contained({Among::Block, Among::FlatBlock, Among::Blocks}, Scope))
+    return derivedGeometry(N);
+  if (Axis == UnknownAxis) {
     stop(Status::Unsupported);
     return {{}};
   }
@@ -186,7 +224,8 @@ Words BlockInterpreter::geometry(const Node &N) {
   return Indices;
 }
 
-/// Only among all the lanes of a warp.
+/// A warp's scan needs all its lanes. Where whole launches are compared, a mask
+/// only says which reads are defined.
 Words BlockInterpreter::shuffle(const Node &N) {
   const Words Sent = value(N.child(0)), Distance = value(N.child(1));
   const Node *Mask = N.findChild(2), *Width = N.findChild(3);
@@ -194,7 +233,8 @@ Words BlockInterpreter::shuffle(const Node &N) {
     const std::optional<Word> Value = uniform(Operand);
     return Value && static_cast<uint32_t>(Value->Bits) == Expected;
   };
-  if (!Mask || !Is(*Mask, UINT32_MAX) || (Width && !Is(*Width, WarpSize)))
+  if (!Mask || (!Block.IsLaunched && !Is(*Mask, UINT32_MAX)) ||
+      (Width && !Is(*Width, WarpSize)))
     stop(Status::Unsupported);
   Words Received(Active.size());
   for (const unsigned Thread : Active.set_bits()) {
@@ -213,10 +253,16 @@ Words BlockInterpreter::shuffle(const Node &N) {
 Words BlockInterpreter::opaque(const Node &N) {
   if (N.is(Effect::Trap))
     stop(Status::Impossible);
-  if (!N.is(Effect::None) && !((N.is(Effect::Wait) || N.is(Effect::Operands)) &&
-                               N.Repr == Scalar::None))
+  // A size that a library chooses.
+  if (N.is(Effect::Unrelated) && N.Size == 1 && N.has(Node::Implicit) &&
+      isInteger(N.Repr))
+    return {{.IsData = true}};
+  const bool Votes = Block.IsLaunched && N.is(Purpose::Collective);
+  if (!N.is(Effect::None) && !Votes &&
+      !((N.is(Effect::Wait) || N.is(Effect::Operands)) &&
+        N.Repr == Scalar::None))
     stop(Status::Unsupported);
-  Words Result{{}};
+  Words Result{{.IsData = true}};
   for (const Node &Operand : N.children()) {
     if (!isNumber(Operand.Repr))
       stop(Status::Unsupported);
@@ -234,15 +280,23 @@ Words BlockInterpreter::place(const Node &N) {
     return field(place(N.child(0)), N.Ref);
   if (N.is(Op::Element) && N.numChildren() == 1)
     return value(N.child(0));
-  if (!N.is(Op::Element) || N.detail<Indexing>() != Indexing::Plain ||
-      N.Ref == 0) {
+  if (N.is(Op::Temporary))
+    return temporary(N);
+  const auto How = N.detail<Indexing>();
+  const uint64_t Bytes =
+      How == Indexing::Plain ? N.Ref : std::bit_cast<ElementShape>(N.Ref).Bytes;
+  if (!N.is(Op::Element) || N.numChildren() != 2 || Bytes == 0) {
     stop(Status::Unsupported);
     return {{}};
   }
   const Words Base = value(N.child(0));
   return each(Base, value(N.child(1)), [&](Word At, const Word &Index) {
     settles(Index);
-    At.Bits += Index.Bits * N.Ref;
+    // The strides of a block's own memory make no difference outside it.
+    if (How == Indexing::Unknown &&
+        !(At.Buffer && buffer(At.Buffer).IsTransient))
+      stop(Status::Unsupported);
+    At.Bits += Index.Bits * Bytes;
     return At;
   });
 }
@@ -273,7 +327,19 @@ Words BlockInterpreter::value(const Node &N) {
   case Op::WarpSize:
     return {{WarpSize}};
   case Op::Load:
+    if (N.Repr == Scalar::Record)
+      return load(field(place(N.child(0)), FirstPart), Scalar::Int64);
     return load(place(N.child(0)), N.Repr);
+  case Op::Block:
+    return value(runUpToResult(N));
+  case Op::Axis:
+    if (N.Ref != 1)
+      stop(Status::Unsupported);
+    return value(N.child(0));
+  case Op::Allocate:
+    return sharedMemory(N);
+  case Op::Extent:
+    return extent(N);
   case Op::AddressOf:
   case Op::Decay:
     return place(N.child(0));

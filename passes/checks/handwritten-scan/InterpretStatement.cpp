@@ -52,6 +52,14 @@ void BlockInterpreter::loop(const Node &N) {
   Loops.pop_back();
 }
 
+bool onlyConfigures(const Node &N) {
+  return N.is(Effect::Operands) && N.has(Node::Implicit) &&
+         none_of(N.subtree(), [](const Node &Part) {
+           return Part.isInvocation() || Part.is(Op::Assign) ||
+                  Part.is(Op::Update);
+         });
+}
+
 void BlockInterpreter::run(const Node &N) {
   if (!isRunning() || Active.none() || Skipped.contains(&N))
     return;
@@ -82,9 +90,13 @@ void BlockInterpreter::run(const Node &N) {
   case Op::Return: {
     if (Frames.empty())
       return stop(Status::Unsupported);
-    const Words Result = N.Size > 1 ? value(N.child(0)) : Words{{}};
-    for (const unsigned Thread : Active.set_bits())
-      Frames.back().second[Thread] = wordOf(Result, Thread);
+    if (N.Size > 1 && Frames.back().YieldsRecord) {
+      initialize(Words(Frames.back().Result), N.child(0), Scalar::Record);
+    } else if (N.Size > 1) {
+      const Words Result = value(N.child(0));
+      for (const unsigned Thread : Active.set_bits())
+        Frames.back().Result[Thread] = wordOf(Result, Thread);
+    }
     Active.reset();
     return;
   }
@@ -95,10 +107,27 @@ void BlockInterpreter::run(const Node &N) {
   // The threads are in step, and a launch reads its own shape.
   case Op::Barrier:
   case Op::Configure:
+  case Op::Label:
+  case Op::Queue:
     return;
   default:
-    value(N);
+    if (N.is(Op::Opaque) && N.Size > 1 && N.lastChild().is(Op::Queue))
+      run(N.child(1));
+    else if (!onlyConfigures(N))
+      value(N);
   }
+}
+
+const Node &BlockInterpreter::runUpToResult(const Node &Block) {
+  if (Block.Size == 1) {
+    stop(Status::Unsupported);
+    return *Block.parent();
+  }
+  const Node &Result = Block.lastChild();
+  for (const Node &Part : Block.children())
+    if (&Part != &Result)
+      run(Part);
+  return Result;
 }
 
 void BlockInterpreter::declare(const Node &N) {
@@ -107,45 +136,84 @@ void BlockInterpreter::declare(const Node &N) {
     return;
   const Words Address = variable(N.Ref, /*IsNew=*/true);
   if (N.Size > 1)
-    initialize(Address, N.child(0));
+    initialize(Address, N.child(0), N.Repr);
   else if (isRunning() && N.Repr != Scalar::Record)
     Memory[Address[0].Buffer - 1].Cells.clear();
 }
 
 const Function *BlockInterpreter::calleeOf(const Node &Invocation) {
-  const auto Callees = A.Device.calleesOf(Invocation, CudaDevice);
+  const auto Callees =
+      A.Device.calleesOf(Invocation, static_cast<Target>(Block.Sides));
+  // All threads share the parameters of a kernel.
   if (Callees.size() == 1 && !Callees[0]->has(Function::Unstructured) &&
       !Callees[0]->has(Function::Damaged) && Callees[0] != &Own &&
-      !is_contained(make_first_range(Frames), Callees[0]))
+      (Invocation.is(Op::Launch) || !Callees[0]->has(Function::Kernel)) &&
+      !isRunningIn(Callees[0]->Symbol))
     return Callees[0];
   stop(Status::Unsupported);
   return nullptr;
 }
 
 /// Leaves a frame, which the caller takes off.
-void BlockInterpreter::enter(const Function &Callee, const Node &Invocation) {
+void BlockInterpreter::enter(Frame Callee, const Node &Invocation) {
+  const Function &F = *Callee.Callee;
   SmallVector<Words> Arguments;
   for (const Node &Argument : argumentsOf(Invocation))
+    // What the library hands a kernel only answers the dialect's questions.
     Arguments.push_back(Argument.Repr == Scalar::Record ? Words()
-                                                        : value(Argument));
-  Frames.emplace_back(&Callee, Words(Active.size()));
+                        : Invocation.is(Op::Launch) &&
+                                Argument.is(Op::Opaque) &&
+                                Argument.has(Node::Implicit)
+                            ? addressesIn(bufferFor({.Key = hashOf("supplied"),
+                                                     .IsTransient = true}))
+                            : value(Argument));
+  const Words Object = Callee.Result;
+  Frames.push_back(std::move(Callee));
+  ArrayRef<Id> Parameters = F.Parameters;
+  if (Invocation.is(Op::Construct))
+    store(variable(Parameters.consume_front()), Object, Scalar::Pointer);
   for (const auto [Symbol, Argument, Value] :
-       zip(Callee.Parameters, argumentsOf(Invocation), Arguments))
-    if (Value.empty())
-      initialize(variable(Symbol), Argument);
-    else
+       zip(Parameters, argumentsOf(Invocation), Arguments)) {
+    const Variable *Parameter = A.P.variable(Symbol);
+    if (Value.empty()) {
+      if (!Argument.has(Node::Implicit) || !Argument.is(Op::Opaque))
+        initialize(variable(Symbol), Argument, Scalar::Record);
+    } else if (Parameter && Parameter->Repr == Scalar::Record) {
+      store(field(variable(Symbol), FirstPart), Value, Scalar::Int64);
+    } else if (Parameter && Parameter->Repr != Argument.Repr &&
+               !Parameter->has(Variable::Reference) &&
+               isNumber(Argument.Repr) && isNumber(Parameter->Repr)) {
+      // A library converts the arguments where no node shows it.
+      store(variable(Symbol),
+            each(Value, Value,
+                 [&](const Word &One, const Word &) {
+                   return converted(One, Argument.Repr, Parameter->Repr);
+                 }),
+            Parameter->Repr);
+    } else {
       store(variable(Symbol), Value, Argument.Repr);
+    }
+  }
   const SaveAndRestore Entered(Active);
   const SaveAndRestore Outside(Loops, {});
-  run(Callee.body());
+  run(F.body());
 }
 
-Words BlockInterpreter::call(const Node &N) {
+Words BlockInterpreter::call(const Node &N, const Words &Record) {
+  if (Record.empty() && N.Repr == Scalar::Record) {
+    const Words Held = addressesIn(bufferFor({.Key = hashOf("result", N.Ref),
+                                              .Stride = sizeof(int64_t),
+                                              .IsTemporary = true}));
+    call(N, Held);
+    return load(field(Held, FirstPart), Scalar::Int64);
+  }
   const Function *Callee = calleeOf(N);
   if (!Callee)
     return {{}};
-  enter(*Callee, N);
-  Words Result = std::move(Frames.back().second);
+  enter(
+      {Callee, Record.empty() ? Words(Active.size()) : Record, !Record.empty()},
+      N);
+  Words Result = std::move(Frames.back().Result);
   Frames.pop_back();
   return Result;
 }
@@ -166,7 +234,7 @@ BlockInterpreter::Triple BlockInterpreter::shapeOf(const Node &Launch,
   }
   const Words Held{
       {0, bufferFor({.Key = hashOf("shape"), .IsTransient = true}), true}};
-  initialize(Held, Size);
+  initialize(Held, Size, Scalar::Record);
   for (auto [Along, Axis] : zip(Sizes, Vector->Fields))
     Along = load(field(Held, Axis.Symbol), Axis.Repr)[0];
   return Sizes;
@@ -208,15 +276,45 @@ void BlockInterpreter::beginBlock() {
   Active = BitVector(isRunning() ? Count : 1, true);
 }
 
+/// The loop around a launch over a range runs its trips one by one.
+void BlockInterpreter::takeShape(const Node &Launch) {
+  Block.Threads.fill({1});
+  Block.Blocks.fill({1});
+  const Node *Configure = configurationOf(Launch);
+  if (!libraryQueueOf(Launch)) {
+    Block.Threads = shapeOf(Launch, SecondPart);
+    Block.Blocks = shapeOf(Launch, FirstPart);
+  } else if (Configure) {
+    const Id Key = hashOf("shape", Launch.Text.Begin);
+    const Words Held =
+        addressesIn(bufferFor({.Key = Key, .IsTemporary = true}));
+    initialize(Held, Configure->child(0), Scalar::Record);
+    if (!BuffersByKey.contains(hashOf(Key, Id(SecondPart))))
+      return stop(Status::Unsupported);
+    Block.Blocks[0] = load(field(Held, FirstPart), Scalar::Int64)[0];
+    Word &Threads = Block.Threads[0];
+    Threads = load(field(Held, SecondPart), Scalar::Int64)[0];
+    if (BuffersByKey.contains(hashOf(Key, Id(ThirdPart))))
+      Block.Elements = load(field(Held, ThirdPart), Scalar::Int64)[0];
+    // The library chooses, and for each kernel anew.
+    if (Threads.IsData && !Threads.Buffer)
+      Threads = unset(bufferFor({Key + 1, Buffer::Role::LaunchSize}), 0,
+                      Scalar::UInt32);
+  } else if (!rangeOf(Launch)) {
+    stop(Status::Unsupported);
+  }
+}
+
 void BlockInterpreter::launch(const Node &N) {
-  const Function *Kernel = calleeOf(N);
-  if (!Kernel || Own.has(Function::ForDevice) || !Frames.empty())
+  if (Own.has(Function::ForDevice) || !Frames.empty())
     return stop(Status::Unsupported);
   const SaveAndRestore Host(Active);
   const SaveAndRestore Outside(Block);
-  Block.Threads = shapeOf(N, SecondPart);
-  Block.Blocks = shapeOf(N, FirstPart);
+  takeShape(N);
   Block.IsLaunched = true;
+  if (!N.has(Node::OnHost) && Block.Sides != Cpu)
+    Block.Sides = CudaDevice;
+  const Function *Kernel = calleeOf(N);
   if (!all_of(Block.Blocks, [&](const Word &W) { return settles(W); }))
     return;
   const auto &[X, Y, Z] = Block.Blocks;
@@ -228,8 +326,9 @@ void BlockInterpreter::launch(const Node &N) {
     for (auto [Kind, Held] : zip(Buffers, Memory))
       if (Kind.IsTransient)
         Held.Cells.clear();
+    Block.Carved.clear();
     beginBlock();
-    enter(*Kernel, N);
+    enter({Kernel, Words(Active.size())}, N);
     Frames.pop_back();
   }
 }

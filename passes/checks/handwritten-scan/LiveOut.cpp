@@ -10,9 +10,14 @@ static const Node *loopAround(const Node &N) {
   return Outer;
 }
 
-/// The Declare or Assign that gives the variable a new value there, or null.
+static bool isNamed(const Node &Place) {
+  return Place.is(Op::Variable) || Place.is(Op::Field);
+}
+
+/// The Declare, Member or Assign that gives the variable a new value there, or
+/// null.
 static const Node *setterAt(const Node &Mention) {
-  if (Mention.is(Op::Declare))
+  if (Mention.is(Op::Declare) || Mention.is(Op::Member))
     return &Mention;
   return Mention.parent()->is(Op::Assign) && Mention.position() == 0
              ? Mention.parent()
@@ -56,6 +61,7 @@ private:
   bool use(const Node &Pointer);
   bool access(const Node &Place);
   bool callers(const Variable &Parameter);
+  bool isWithinRun(const Node &N, unsigned Depth = 0);
 
   const Analyses &A;
   Statements Run;
@@ -65,6 +71,22 @@ private:
 
 } // namespace
 
+/// Also in another instance, and in a function that only the statements call.
+bool AliasWalk::isWithinRun(const Node &N, unsigned Depth) {
+  constexpr unsigned DeepestCall = 4;
+  const Span First = Run.First->Text, Last = Run.Last->Text;
+  if (Run.contains(N) ||
+      (First && Last &&
+       Span{First.File, First.Begin, Last.End}.contains(N.Text)))
+    return true;
+  const Function &In = A.P.functionOf(N);
+  const auto Calls = A.Flow.callersOf(In);
+  return Depth < DeepestCall && !Calls.empty() &&
+         !A.Flow.hasUnseenCallers(In) &&
+         all_of(
+             Calls, [&](auto *Call) { return isWithinRun(*Call, Depth + 1); });
+}
+
 bool AliasWalk::access(const Node &Place) {
   const Node &User = *Place.parent();
   if (User.is(Op::AddressOf) || User.is(Op::Decay))
@@ -72,7 +94,7 @@ bool AliasWalk::access(const Node &Place) {
   const bool IsEarlier =
       A.P.functionOf(*Run.First).body().contains(Place) && &Place < Run.First;
   return setterAt(Place) || (!loopAround(*Run.First) && IsEarlier) ||
-         Run.contains(Place);
+         isWithinRun(Place);
 }
 
 bool AliasWalk::use(const Node &Pointer) {
@@ -86,9 +108,20 @@ bool AliasWalk::use(const Node &Pointer) {
   case Op::Select:
     return User.Repr != Scalar::Pointer || use(User);
   case Op::Declare:
+  case Op::Member:
     return variable(User.Ref);
+  // A lambda's body names the variable itself.
+  case Op::Closure:
+  case Op::Extent:
+    return true;
   case Op::Assign:
-    return User.child(0).is(Op::Variable) && variable(User.child(0).Ref);
+    return isNamed(User.child(0)) && variable(User.child(0).Ref);
+  case Op::Construct:
+    return !A.Flow.calleesOf(User).empty() &&
+           all_of(A.Flow.calleesOf(User), [&](const Function *F) {
+             return Pointer.position() + 1 < F->Parameters.size() &&
+                    variable(F->Parameters[Pointer.position() + 1]);
+           });
   case Op::Call:
   case Op::Launch:
     return Run.contains(User) ||
@@ -109,7 +142,7 @@ bool AliasWalk::source(const Node &Pointer) {
     return source(Pointer.child(1)) && source(Pointer.child(2));
   if (Pointer.is(Op::Load) || Pointer.is(Op::Variable)) {
     const Node &Named = Pointer.is(Op::Load) ? Pointer.child(0) : Pointer;
-    return Named.is(Op::Variable) && variable(Named.Ref);
+    return isNamed(Named) && variable(Named.Ref);
   }
   if (is_contained(
           {Op::Binary, Op::Convert, Op::AddressOf, Op::Decay, Op::Element},
@@ -138,9 +171,9 @@ bool AliasWalk::callers(const Variable &Parameter) {
     const auto Calls = A.Flow.callersOf(*F);
     return !Calls.empty() && !A.Flow.hasUnseenCallers(*F) &&
            all_of(Calls, [&](const Node *Call) {
-             const Node *Argument = Call->findChild(Position);
-             return !Call->is(Op::Construct) &&
-                    Call->detail<CallKind>() == CallKind::Direct && Argument &&
+             const Node *Argument =
+                 Call->findChild(Position - Call->is(Op::Construct));
+             return Call->detail<CallKind>() == CallKind::Direct && Argument &&
                     source(*Argument);
            });
   });
@@ -163,6 +196,9 @@ bool AliasWalk::variable(Id Symbol) {
   if (!V || (V->Kind == Storage::Static && V->Space < Memory::Shared) ||
       (V->Kind == Storage::Parameter && !callers(*V)))
     return false;
+  // Any object's field is taken for this one's.
+  if (V->Kind == Storage::Field)
+    Passed.insert(V);
   const Function &Own = A.P.functionOf(*Run.First);
   if (V->Space == Memory::DynamicShared && !isOnlyDynamicArray(A, *V, Own))
     return false;

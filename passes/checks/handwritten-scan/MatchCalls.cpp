@@ -115,10 +115,11 @@ std::vector<Samples> Trial::samples() const {
     size_t Axis = 0;
     for (const Buffer &Each : Unknowns) {
       const size_t Row = Turn / Sizes.size();
-      if (IsSize(Each))
-        Product *= Next[Each.Key] =
+      if (IsSize(Each)) {
+        Next[Each.Key] =
             Sizes[(Axis == 1 ? Row : Turn + Row * Axis) % Sizes.size()];
-      else if (Each.Is == Buffer::Role::BlockIndex)
+        Product *= Each.Is == Buffer::Role::LaunchSize ? 1 : Next[Each.Key];
+      } else if (Each.Is == Buffer::Role::BlockIndex)
         Next[Each.Key] = Indices[(Turn + Row) % std::size(Indices)];
       else
         Next[Each.Key] = Turn % 2 == 0;
@@ -133,7 +134,7 @@ std::vector<Samples> Trial::samples() const {
 Trial::Step Trial::learn(const Buffer &Wanted) {
   constexpr size_t MostUnknowns = 4;
   if (Unknowns.size() == MostUnknowns ||
-      (Wanted.Stride && !isUniform(W, *Wanted.Named)))
+      (Wanted.Stride && (!Wanted.Named || !isUniform(W, *Wanted.Named))))
     return Step::GiveUp;
   Unknowns.push_back(Wanted);
   return Step::Restart;
@@ -147,7 +148,9 @@ void Trial::runStatements(BlockInterpreter &On, const Node *From,
 
 bool Trial::isReadLater(const Buffer &Left) {
   const auto [Known, IsNew] = ReadLater.try_emplace(Left.Key, true);
-  const Variable *V = Left.Named;
+  const Variable *V = Left.Holder && Left.Is == Buffer::Role::Pointee
+                          ? Left.Holder
+                          : Left.Named;
   if (!IsNew || !V || V->Repr == Scalar::Record)
     return Known->second;
   if (Left.Is == Buffer::Role::Pointee || V->Length != 0)
@@ -168,34 +171,57 @@ bool Trial::leavesSame(BlockInterpreter &On,
     const bool IsResult =
         On.Memory[Number - 1].IsWritten &&
         (In.Around.Last == In.Code.Last || Left.Is == Buffer::Role::Pointee);
-    if (IsWritten && !Left.IsTransient && !On.agrees(Number, Expected) &&
-        (IsResult || isReadLater(Left)))
+    if (IsWritten && !Left.IsTransient && !Left.IsTemporary &&
+        !On.agrees(Number, Expected) && (IsResult || isReadLater(Left)))
       return false;
   }
   return On.isRunning();
 }
 
+static const Variable &holderOf(const Buffer &Array) {
+  return Array.Holder ? *Array.Holder : *Array.Named;
+}
+
+/// All the cells that hold the array, or the pointer to it.
+static SmallVector<const Cell *> cellsOf(const Workspace &W,
+                                         const Buffer &Array) {
+  if (Array.Holder)
+    return to_vector(W.Flow.cellsOfField(*Array.Holder));
+  const Cell *Only = W.Flow.cellOf(*Array.Named);
+  return Only ? SmallVector<const Cell *>{Only} : SmallVector<const Cell *>();
+}
+
 static bool mayOverlap(const Workspace &W, const Buffer &One,
                        const Buffer &Other) {
-  const Cell *Pointer = W.Flow.cellOf(*One.Named),
-             *Second = W.Flow.cellOf(*Other.Named);
-  if (!Pointer || !Second)
-    return true;
-  const Value &Held = Pointer->Held;
-  const bool IsUnknown = Held.Varies || Held.Targets.empty();
-  if (Other.Is != Buffer::Role::Pointee)
-    return is_contained(Held.Targets, Second) || (IsUnknown && Second->Escaped);
-  return IsUnknown || Second->Held.Varies || Second->Held.Targets.empty() ||
-         any_of(Held.Targets, [&](const Cell *Target) {
-           return is_contained(Second->Held.Targets, Target);
-         });
+  const auto Pointers = cellsOf(W, One), Others = cellsOf(W, Other);
+  const auto IsUnknown = [](const Value &Held) {
+    return Held.Varies || Held.Targets.empty();
+  };
+  for (const Cell *Pointer : Pointers)
+    for (const Cell *Second : Others) {
+      const Value &Held = Pointer->Held;
+      if (Other.Is != Buffer::Role::Pointee
+              ? is_contained(Held.Targets, Second) ||
+                    (IsUnknown(Held) && Second->Escaped)
+              : IsUnknown(Held) || IsUnknown(Second->Held) ||
+                    any_of(Held.Targets, [&](const Cell *Target) {
+                      return is_contained(Second->Held.Targets, Target);
+                    }))
+        return true;
+    }
+  return Pointers.empty() || Others.empty();
 }
 
 /// The interpreter takes unknown pointers to lead to arrays of their own, which
 /// all threads share. False if that cannot be so.
 bool Trial::checkBuffers(const BlockInterpreter &On,
                          const BlockInterpreter::State &After) {
-  auto IsArray = [](const Buffer &Each) {
+  auto IsArray = [&](const Buffer &Each) {
+    // A size in a struct is no array.
+    if (Each.Named && !Each.Holder && Each.Named->has(Variable::Reference) &&
+        Each.Named->TypeName.empty() && !Each.Named->has(Variable::Handle) &&
+        is_contained(map_range(Unknowns, std::mem_fn(&Buffer::Key)), Each.Key))
+      return false;
     return Each.Named && Each.Repr != Scalar::None && !Each.IsTransient &&
            (Each.Is == Buffer::Role::Pointee || Each.Named->Length != 0);
   };
@@ -212,20 +238,21 @@ bool Trial::checkBuffers(const BlockInterpreter &On,
       return false;
     for (uint32_t Second = 1; Second <= After.size(); ++Second)
       if (const Buffer &Other = On.buffer(Second);
-          Second != Number && IsArray(Other) && One.Named != Other.Named &&
+          Second != Number && IsArray(Other) &&
+          &holderOf(One) != &holderOf(Other) &&
           (After[Number - 1].IsWritten || After[Second - 1].IsWritten) &&
           mayOverlap(W, One, Other))
         Common.Assumptions.insert(
             formatv("'{0}' and '{1}' do not overlap",
-                    std::min(One.Named->Name, Other.Named->Name),
-                    std::max(One.Named->Name, Other.Named->Name)));
+                    std::min(holderOf(One).Name, holderOf(Other).Name),
+                    std::max(holderOf(One).Name, holderOf(Other).Name)));
   }
   return true;
 }
 
 Trial::Step Trial::trySample(const Samples &Sizes) {
   constexpr int64_t LongEnough = 4;
-  BlockInterpreter On(W, Own, In.Path, Sizes);
+  BlockInterpreter On(W, *In.Around.First, In.Path, Sizes);
   On.Skipped = In.Aside;
   // Only a warp's scan may be left to some threads of a block.
   for (const Node *Inner = In.Code.First;

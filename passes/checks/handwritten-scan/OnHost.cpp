@@ -22,6 +22,7 @@ public:
   bool sort(const Node &Statement);
 
 private:
+  void addNames(const Node &N);
   bool isAside(const Node &N) const;
 
   const Workspace &W;
@@ -33,8 +34,10 @@ private:
 
 } // namespace
 
+/// The host itself may reach the arrays, on a CPU or in managed memory.
 static bool touchesDevice(const Node &N) {
   return N.is(Op::Launch) || N.is(Op::Copy) || N.is(Op::Fill) ||
+         (N.is(Op::Element) && (N.numChildren() > 1 || isNumber(N.Repr))) ||
          N.is(Effect::Scan) || N.is(Effect::Replay);
 }
 
@@ -44,13 +47,21 @@ Sorter::Sorter(const Workspace &W, Site &Out)
       })) {
   for (const Node &N : Out.Code.nodes())
     if (N.is(Op::Launch))
-      for (const Node &Part : N.subtree())
-        if (Part.is(Op::Variable))
-          Launched.insert(Part.Ref);
+      addNames(libraryQueueOf(N) ? *libraryQueueOf(N)->parent() : N);
+}
+
+void Sorter::addNames(const Node &N) {
+  for (const Node &Part : N.subtree())
+    if (Part.is(Op::Variable))
+      Launched.insert(Part.Ref);
+    else if (Part.is(Op::Closure))
+      for (const Function *Body : W.Uses.bodiesOf(Part))
+        addNames(Body->body());
 }
 
 bool Sorter::isAside(const Node &N) const {
-  if (N.is(Op::Release) || (N.is(Op::Assign) && N.child(1).is(Op::Allocate)))
+  if (N.is(Op::Release) || N.is(Effect::Wait) ||
+      (N.is(Op::Assign) && N.child(1).is(Op::Allocate)))
     return true;
   if (touchesDevice(N) || (N.is(Op::Variable) && Launched.contains(N.Ref) &&
                            (N.Repr == Scalar::Pointer || !isOnlyRead(N))))
@@ -70,6 +81,9 @@ bool Sorter::sort(const Node &Statement) {
     Out.Aside.insert(&Statement);
     return isAside(Statement);
   }
+  if (is_contained(map_range(Statement.children(), std::mem_fn(&Node::Kind)),
+                   Op::Queue))
+    return Statement.isSpelled();
   if (Statement.is(Op::If))
     return isPure(Statement.child(0)) &&
            all_of(drop_begin(Statement.children()), Sort);
@@ -82,24 +96,51 @@ bool Sorter::sort(const Node &Statement) {
                              : all_of(Statement.children(), Sort);
 }
 
-/// The text of the one stream that all the launches name; empty for none.
-static Expected<std::string> streamOf(const Workspace &W, Statements Code) {
-  std::set<std::string> Streams;
+/// Whether a library's launch is sure to run where its Queue says, and the text
+/// of that means the same where \p Code begins.
+static bool isSettled(const Workspace &W, Statements Code, const Node &Queue) {
+  if (Queue.detail<QueueForm>() == QueueForm::Alpaka)
+    return isUsableBefore(W, Code,
+                          Queue.parent()->is(Op::Opaque)
+                              ? Queue.parent()->child(0)
+                              : Queue.parent()->child(0).child(0));
+  // The space may have been read off a policy's definition.
+  return !Queue.has(Node::InMacro) &&
+         (!Queue.Ref || W.Uses.isSetOnce(Queue.Ref)) &&
+         all_of(Queue.parent()->children(), [&](const Node &Part) {
+           const Id Policy = Part.is(Op::Configure) || Part.is(Op::Declare)
+                                 ? loadedVariable(Part.child(0))
+                                 : 0;
+           return !Policy || W.Uses.isSetOnce(Policy);
+         });
+}
+
+/// The one stream or queue that all the launches use.
+static Expected<RuntimeQueue> queueOf(const Workspace &W, Statements Code) {
+  std::map<std::pair<TypeId, std::string>, RuntimeQueue> Queues;
+  bool IsKnown = true;
   for (const Node &N : Code.nodes()) {
     if (!N.is(Op::Launch))
       continue;
-    const Node *Configure = configurationOf(N);
-    if (!showsShape(N))
-      return createStringError("a library makes these launches, on a back end "
-                               "and in a queue of its own choice");
-    if (Configure->Ref && !isUsableBefore(W, Code, Configure->lastChild()))
-      Streams.insert("?");
-    Streams.insert(
-        Configure->Ref ? W.Source.flattened(Configure->lastChild().Text) : "");
+    if (const Node *Queue = libraryQueueOf(N)) {
+      const auto Form = Queue->detail<QueueForm>();
+      const std::string Text = W.Source.flattened(Queue->Text);
+      IsKnown &= isSettled(W, Code, *Queue);
+      Queues.try_emplace({Queue->Type, isDefaultInstance(Form) ? "" : Text},
+                         runtimeQueueFor(Form, Text));
+      continue;
+    }
+    if (!showsShape(N) || launchesFunctor(W, N))
+      return createStringError(
+          "kerf cannot tell where and when the library runs these launches");
+    const Node *Stream = configurationOf(N)->stream();
+    const std::string Text = Stream ? W.Source.flattened(Stream->Text) : "";
+    IsKnown &= !Stream || isUsableBefore(W, Code, *Stream);
+    Queues.try_emplace({0, Text}, Text);
   }
-  if (Streams.size() != 1)
+  if (!IsKnown || Queues.size() != 1)
     return createStringError("the launches may use several streams");
-  return *Streams.begin();
+  return Queues.begin()->second;
 }
 
 static Expected<Site> siteIn(const Workspace &W, const Node &First, Span Last,
@@ -113,9 +154,11 @@ static Expected<Site> siteIn(const Workspace &W, const Node &First, Span Last,
   for (const Node &Each : Opening->parent()->children())
     if (Each.Text.contains(Last) && &Each > Opening)
       Result.Code.Last = &Each;
-  Expected<std::string> Stream = streamOf(W, Result.Code);
-  if (!Stream)
-    return Stream.takeError();
+  Expected<RuntimeQueue> Queue = queueOf(W, Result.Code);
+  if (!Queue)
+    return Queue.takeError();
+  if (!Queue->Header.empty() && Over == Call::Rows)
+    return createStringError("the runtime scans rows only in CUDA's streams");
   Sorter Statements(W, Result);
   for (const Node &Each : Result.Code.each())
     if (!Statements.sort(Each))
@@ -127,7 +170,12 @@ static Expected<Site> siteIn(const Workspace &W, const Node &First, Span Last,
   if (Fitting.empty())
     return noMatch();
   Result.Found = std::move(Fitting.front());
-  Result.Lines = spell(W, Result.Found.Made, *Stream);
+  Result.Lines = spell(W, Result.Found.Made, *Queue);
+  if (!Queue->Header.empty())
+    Result.Header = Queue->Header;
+  if (!Queue->BackEnds.empty())
+    Result.Found.Assumptions.insert("the code is only built for " +
+                                    Queue->BackEnds.str());
   return Result;
 }
 

@@ -180,7 +180,7 @@ Error Replacer::replace(const Site &At) {
 
   const Function &Own = W.P.functionOf(*At.Code.First);
   dropUnusedVariables(Own, Gone, join(Lines, " "), !Switch.empty(), Out);
-  Out.includeRuntime(Opening.File, "scan.hpp");
+  Out.includeRuntime(Opening.File, At.Header);
   Out.addSubject(Own.NameText);
   for (const Variable *V : At.Found.ReliesOn)
     requireAllUsesSeen(*V, Out);
@@ -201,7 +201,8 @@ Fix Replacer::finish(const Scan &Found, const Twine &Description,
                      Proof Grounds) && {
   for (const Function *Kernel : Launched) {
     Out.addSubject(Kernel->NameText);
-    if (Switch.empty())
+    if (Switch.empty() && !Kernel->has(Function::Method) &&
+        !Kernel->has(Function::Lambda))
       dropUnusedKernel(*Kernel, AllGone, Out);
   }
   // The finding's own text may stay, for the switch or for other callers.
@@ -229,6 +230,11 @@ static StringRef nameOf(Call::Shape Over) {
                                      : "block scan";
 }
 
+static bool isHostCode(const Workspace &W, const Node &N) {
+  const Function &In = W.P.functionOf(N);
+  return !In.has(Function::ForDevice) && !W.Device.runsInKernel(In.Symbol);
+}
+
 /// The places on the host where the scan could go as a whole.
 static Expected<std::vector<Site>> sitesOnHost(const Workspace &W,
                                                const Scan &Found) {
@@ -237,7 +243,7 @@ static Expected<std::vector<Site>> sitesOnHost(const Workspace &W,
     Ends = {{Found.At, Found.Then}};
   else if (Found.Form == ScanForm::Batch)
     Ends = {{Found.Then, Found.Then}};
-  else if (!W.P.functionOf(*Found.At).has(Function::ForDevice))
+  else if (isHostCode(W, *Found.At))
     Ends = {{Found.At, Found.At}};
   else
     for (const Function *Twin : W.Uses.twinsOf(*Found.In.Body))
@@ -261,7 +267,7 @@ static Expected<std::vector<Site>> sitesOnHost(const Workspace &W,
 static Expected<std::vector<Site>> sitesOf(const Workspace &W,
                                            const Scan &Found) {
   const bool IsOnHost = Found.Form >= ScanForm::Launches ||
-                        !W.P.functionOf(*Found.At).has(Function::ForDevice) ||
+                        isHostCode(W, *Found.At) ||
                         runsInOneThread(W, Found.In);
   if (!IsOnHost) {
     std::vector<Site> Own(1);
@@ -289,8 +295,6 @@ Expected<Fix> replaceScan(const Workspace &W, const Scan &Found,
                           StringRef Check) {
   if (!Found.In.Body)
     return createStringError("a library makes these scans");
-  if (!runsOnGpu(W, Found.In))
-    return createStringError("this build runs the kernel on a CPU");
   Expected<std::vector<Site>> Sites = sitesOf(W, Found);
   if (!Sites)
     return Sites.takeError();

@@ -4,9 +4,11 @@
 #ifndef KERF_PASSES_CHECKS_HANDWRITTEN_SCAN_SCANCALL_H
 #define KERF_PASSES_CHECKS_HANDWRITTEN_SCAN_SCANCALL_H
 
+#include "lib/Dialect/Queues.h"
 #include "lib/Refactor/Workspace.h"
 #include "passes/checks/handwritten-scan/BlockInterpreter.h"
 #include "passes/checks/handwritten-scan/LiveOut.h"
+#include <deque>
 
 namespace kerf::scan {
 
@@ -58,6 +60,9 @@ struct Call {
   /// Null for 0, or for none.
   const Node *Start = nullptr;
   Total Sum;
+  /// Owns the arguments that the source does not spell: the fields of objects
+  /// that a kernel gets whole.
+  std::shared_ptr<std::deque<std::vector<Node>>> Composed;
 
   bool isOnDevice() const { return Over >= DeviceRange; }
   /// Those of its arguments that all threads must agree on.
@@ -80,9 +85,12 @@ bool perform(const Call &Made, BlockInterpreter &On,
 
 inline constexpr llvm::StringLiteral Barrier = "__syncthreads();";
 
-/// The statements that make the call. \p Stream may be empty.
+/// The statements that make the call. Without a Header, \p In has a CUDA
+/// stream, or nothing.
 std::vector<std::string> spell(const Workspace &W, const Call &Made,
-                               StringRef Stream);
+                               const RuntimeQueue &In = {});
+/// Of an argument, which may be a composed one.
+std::string textOf(const Workspace &W, const Node &N);
 std::string spell(const Workspace &W, const Count &Elements);
 
 } // namespace kerf::scan

@@ -305,13 +305,27 @@ bool addsSharedTotal(const Event &Write) {
   auto IsOwn = [&](const Unknown *U) {
     return isLoadFrom(*U, Write.On) && distanceOf(Write, *U).isZero();
   };
-  auto IsShared = [&](const Unknown *U) {
+  auto IsSharedLoad = [&](const Unknown *U) {
     if (!U->is(Origin::Loaded) || U->Made.From == Write.On)
       return false;
     const Polynomial Offset = Polynomial::of(U->Made.Operands[0]);
-    return none_of(Offset.unknowns(), [](const Unknown *Index) {
-      return Index->is(Op::ThreadIndex);
-    });
+    // Or one thread has all those elements, one for each trip.
+    const Iteration *Loop = Write.Where.Loop;
+    return none_of(Offset.unknowns(),
+                   [](const Unknown *Index) {
+                     return Index->is(Op::ThreadIndex);
+                   }) ||
+           (Loop && !Loop->Loop->is(LoopKind::Range) &&
+            Offset.factorOf(*Loop->Number).isZero() &&
+            Polynomial::of(Write.Offset).factorOf(*Loop->Number) ==
+                Polynomial::of(*Write.Size));
+  };
+  // The thread may sum up the earlier totals itself.
+  auto IsShared = [&](const Unknown *U) {
+    const Iteration *Loop = Write.Where.Loop;
+    return IsSharedLoad(U) ||
+           (U->is(Origin::Opaque) && Loop && Loop->In == Write.Where.In &&
+            U->Is.Since < Loop->Number->Is.Since);
   };
   return !Stored.IsWeighted && Stored.Addends.size() == 2 &&
          any_of(Stored.Addends, IsOwn) && any_of(Stored.Addends, IsShared);

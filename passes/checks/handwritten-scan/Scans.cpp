@@ -126,6 +126,13 @@ void ScanFinder::addParts(const Function &Kernel) {
       Own.push_back(Inner);
 }
 
+/// The field that held the pointer to \p Array; 0 if none. Each read of a field
+/// that others may reach yields another object, so this tells more.
+static Id holderOf(const Object &Array) {
+  const Unknown *Pointer = Array.Address ? Array.Address->bare() : nullptr;
+  return Pointer && Pointer->Made.From ? Pointer->Made.From->Part : 0;
+}
+
 void ScanFinder::searchHost(const Function &F) {
   const Tracer Traced(A, F, hostSideOf(F), /*IsKernel=*/false);
   const Trace &T = Traced.partialTrace();
@@ -143,13 +150,20 @@ void ScanFinder::searchHost(const Function &F) {
     if (!Scanning.contains(First->Body->Symbol) || First->FirstEvent < Done)
       continue;
     DenseSet<const Object *> Scanned;
+    DenseSet<Id> Holders;
     for (const Event &E : EventsOf(*First))
-      if (E.Stored && E.On->Belongs != Object::Owner::Block)
+      if (E.Stored && E.On->Belongs != Object::Owner::Block) {
         Scanned.insert(E.On);
+        Holders.insert(holderOf(*E.On));
+      }
+    Holders.erase(0);
     const auto Last = find_if(T.Runs, [&](const Run *Later) {
       return Later->FirstEvent >= First->EndEvent &&
              any_of(EventsOf(*Later), [&](const Event &E) {
-               return Scanned.contains(E.On) && addsSharedTotal(E);
+               return E.Stored &&
+                      (Scanned.contains(E.On) ||
+                       Holders.contains(holderOf(*E.On))) &&
+                      addsSharedTotal(E);
              });
     });
     if (Last == T.Runs.end())

@@ -18,6 +18,8 @@ struct Site {
   /// That Found fits in each instance, and along each call path.
   Proof Grounds;
   std::vector<std::string> Lines;
+  /// The runtime's header that they need.
+  StringRef Header = "scan.hpp";
   /// The functions of which every call must have been seen.
   SetVector<const Function *> Callees;
 };

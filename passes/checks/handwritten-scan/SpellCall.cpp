@@ -1,14 +1,28 @@
 // The text of a call.
 
+#include "lib/Analysis/Flow/Structure.h"
 #include "passes/checks/handwritten-scan/ScanCall.h"
 
 using namespace llvm;
 
 namespace kerf::scan {
 
+std::string textOf(const Workspace &W, const Node &N) {
+  if (N.Text)
+    return W.Source.flattened(N.Text);
+  if (!N.is(Op::Field))
+    return textOf(W, N.child(0));
+  const Node &Object = N.child(0);
+  const Variable &Field = *W.P.variable(N.Ref);
+  if (Field.has(Variable::Base))
+    return textOf(W, Object);
+  const std::string Text = textOf(W, Object);
+  return (Text.starts_with('*') ? "(" + Text + ")" : Text) + "." + Field.Name;
+}
+
 /// With parentheses, unless it binds as a product does or more tightly.
 static std::string operand(const Workspace &W, const Node &N) {
-  const std::string Text = W.Source.flattened(N.Text);
+  const std::string Text = textOf(W, N);
   const Node &Bare = N.unconverted();
   // A macro may hide any operator.
   const bool IsLoose =
@@ -21,7 +35,7 @@ static std::string operand(const Workspace &W, const Node &N) {
 
 std::string spell(const Workspace &W, const Count &Elements) {
   if (Elements.Factors.size() == 1 && Elements.Scale == 1 && Elements.Plus == 0)
-    return W.Source.flattened(Elements.Factors[0]->Text);
+    return textOf(W, *Elements.Factors[0]);
   SmallVector<std::string> Factors;
   if (Elements.Scale != 1 || (Elements.Factors.empty() && !Elements.HasThreads))
     Factors.push_back(itostr(Elements.Scale));
@@ -34,21 +48,36 @@ std::string spell(const Workspace &W, const Count &Elements) {
                                                      : "");
 }
 
-static std::string spell(const Workspace &W, const Array &Elements) {
-  return W.Source.flattened(Elements.Base->Text) +
+static std::string pointerTo(const Workspace &W, const Node &N,
+                             const RuntimeQueue &In) {
+  const Node &Place = N.is(Op::Load) ? N.child(0) : N;
+  const Variable *Named =
+      W.P.variable(Place.is(Op::Element) ? loadedVariable(Place.child(0))
+                   : Place.isPlace()     ? Place.Ref
+                                         : 0);
+  const bool IsHandle = Named && Named->has(Variable::Handle);
+  return IsHandle ? formatv(In.PointerTo, textOf(W, Place)).str()
+                  : textOf(W, N);
+}
+
+static std::string spell(const Workspace &W, const Array &Elements,
+                         const RuntimeQueue &In) {
+  return pointerTo(W, *Elements.Base, In) +
          (Elements.Offset ? " + " + operand(W, *Elements.Offset) : "");
 }
 
-static std::string addressOfTotal(const Workspace &W, const Call &Made) {
+static std::string addressOfTotal(const Workspace &W, const Call &Made,
+                                  const RuntimeQueue &In) {
   if (Made.Sum.FollowsOutput)
-    return spell(W, Made.Out) + " + " +
+    return spell(W, Made.Out, In) + " + " +
            (Made.Length.Factors.size() == 1 && Made.Length.Scale == 1 &&
                     Made.Length.Plus == 0
                 ? operand(W, *Made.Length.Factors[0])
                 : spell(W, Made.Length));
   const Node &To = *Made.Sum.To;
   std::string Address = To.is(Op::Declare) ? W.P.variable(To.Ref)->Name
-                                           : W.Source.flattened(To.Text);
+                        : To.isPlace()     ? textOf(W, To)
+                                           : pointerTo(W, To, In);
   if (To.isPlace() || To.is(Op::Declare))
     Address = Address.starts_with('*') ? Address.substr(1) : "&" + Address;
   if (!Made.Sum.Guard || W.Source.flattened(Made.Sum.Guard->Text) == Address)
@@ -85,25 +114,25 @@ static std::vector<std::string> spellForValues(const Workspace &W,
 }
 
 std::vector<std::string> spell(const Workspace &W, const Call &Made,
-                               StringRef Stream) {
+                               const RuntimeQueue &In) {
   if (Made.Value)
     return spellForValues(W, Made);
   SmallVector<std::string> Arguments;
   if (Made.isOnDevice())
-    Arguments.push_back(
-        ((Made.Over == Call::Rows ? "kerf::gpu(" : "kerf::kept_workspace(") +
-         Stream + ")")
-            .str());
+    Arguments.push_back(!In.Header.empty() ? In.Argument
+                        : Made.Over == Call::Rows
+                            ? "kerf::gpu(" + In.Argument + ")"
+                            : "kerf::kept_workspace(" + In.Argument + ")");
   const std::string Length = spell(W, Made.Length);
-  const std::string Start = Made.Start ? W.Source.flattened(Made.Start->Text)
+  const std::string Start = Made.Start         ? textOf(W, *Made.Start)
                             : Made.IsExclusive ? "0"
                                                : "{}";
-  append_values(Arguments, spell(W, Made.In),
+  append_values(Arguments, spell(W, Made.In, In),
                 Made.Over == Call::Rows
                     ? "kerf::rows(" + spell(W, Made.RowCount) + ", " + Length +
                           ")"
                     : Length,
-                spell(W, Made.Out));
+                spell(W, Made.Out, In));
   if (Made.IsExclusive)
     Arguments.push_back(Start);
   if (Made.Sum || (Made.Start && !Made.IsExclusive))
@@ -111,7 +140,7 @@ std::vector<std::string> spell(const Workspace &W, const Call &Made,
   if (!Made.IsExclusive && (Made.Sum || Made.Start))
     Arguments.push_back(Start);
   if (Made.Sum)
-    Arguments.push_back(addressOfTotal(W, Made));
+    Arguments.push_back(addressOfTotal(W, Made, In));
 
   std::vector<std::string> Lines;
   if (const Node *To = Made.Sum.To; To && To->is(Op::Declare)) {

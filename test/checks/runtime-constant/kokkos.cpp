@@ -26,7 +26,7 @@ private:
   int radius_; // expected-warning {{'radius_' is always 2}}
 };
 
-// expected-warning@+1 {{'width' is always 12, but reaches the kernel in 'sumOfRows' at run time}}
+// expected-warning@+1 {{'width' is always 12, but reaches kernel 'rows' at run time}}
 static long sumOfRows(Ints in, int width) {
   long total = 0;
   Kokkos::parallel_reduce(

@@ -7,7 +7,7 @@ void ranges(View<double *[8], LayoutRight> rows, View<double **, LayoutRight> wi
             View<double **> left, int n) {
   parallel_for("rows", n, KOKKOS_LAMBDA(int i) {
     // expected-warning@+2 {{write 'rows' 64 bytes apart, and use 25%}}
-    // expected-note@+1 {{give the View Kokkos::LayoutLeft}}
+    // expected-note@+1 {{fastest, as Kokkos::LayoutLeft}}
     rows(i, 0) = left(i, 1);
   });
   parallel_for("wide", RangePolicy<>(0, n), KOKKOS_LAMBDA(const int &i) {
@@ -21,7 +21,7 @@ void teams(View<double **, LayoutRight> right, View<double **> columns, int n) {
   parallel_for("threads", TeamPolicy(n, 128), KOKKOS_LAMBDA(const Member &team) {
     parallel_for(TeamThreadRange(team, n), [&](int j) {
       // expected-warning@+2 {{read 'columns' a whole column apart}}
-      // expected-note@+1 {{give the View Kokkos::LayoutRight}}
+      // expected-note@+1 {{fastest, as Kokkos::LayoutRight}}
       right(team.league_rank(), j) = columns(team.league_rank(), j);
     });
   });

@@ -119,6 +119,11 @@ template <class Size> auto as_size(Size size) {
     return static_cast<std::size_t>(size);
 }
 
+/// A launch over a negative range does nothing, and so does its replacement.
+inline std::size_t none_if_negative(std::size_t n) {
+  return static_cast<std::ptrdiff_t>(n) < 0 ? 0 : n;
+}
+
 template <class T> void check_size(std::size_t n) {
   check_count(n, max_count(sizeof(T)), "too many elements to scan");
 }

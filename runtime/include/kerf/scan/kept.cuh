@@ -55,8 +55,7 @@ template <class Job>
 void scan(kept_workspace where, const Job &job, std::size_t n) {
   const bool is_per_thread = where.stream == cudaStreamPerThread ||
                              (!where.stream && is_null_stream_per_thread);
-  const bool is_negative = static_cast<std::ptrdiff_t>(n) < 0;
-  n = is_negative ? 0 : n;
+  n = none_if_negative(n);
   scan(workspace_for<typename Job::value_type>(where.stream, is_per_thread, n),
        job, n);
 }

@@ -57,7 +57,7 @@ template <class T> KERF_DETAIL_INLINE T value_of(general<T> chosen) {
   return chosen.value;
 }
 
-template <class Lambda, class Parameters, class Choice> struct lambda_call {
+template <class Lambda, class Parameters, class Choice> struct lambda_version {
   Lambda body;
   Choice chosen;
 
@@ -69,7 +69,7 @@ template <class Lambda, class Parameters, class Choice> struct lambda_call {
 };
 
 template <class Lambda, class First, class... A, class Choice>
-struct lambda_call<Lambda, parameters<First, A...>, Choice> {
+struct lambda_version<Lambda, parameters<First, A...>, Choice> {
   Lambda body;
   Choice chosen;
 
@@ -81,16 +81,30 @@ struct lambda_call<Lambda, parameters<First, A...>, Choice> {
 
 // Under nvcc only the device's side sees the parameters of a __device__ lambda.
 // Both sides must give the kernel one name, so they are no part of this type's.
+// Other lambdas do without the base, in which Kokkos 3 finds no call operator.
+struct hidden_parameters {};
 template <class Lambda, class Choice>
-struct lambda_version
-    : lambda_call<Lambda, decltype(parameters_of_lambda<Lambda>(0)), Choice> {};
+struct lambda_version<Lambda, hidden_parameters, Choice>
+    : lambda_version<Lambda, decltype(parameters_of_lambda<Lambda>(0)),
+                     Choice> {};
+
+template <class Lambda, class Choice>
+auto bind_choice(const Lambda &body, Choice chosen) {
+  using seen = decltype(parameters_of_lambda<Lambda>(0));
+  const lambda_version<Lambda, seen, Choice> bound{body, chosen};
+#if defined(__CUDACC_EXTENDED_LAMBDA__) && !defined(__CUDA__)
+  if constexpr (__nv_is_extended_device_lambda_closure_type(Lambda))
+    return lambda_version<Lambda, hidden_parameters, Choice>{bound};
+  else
+#endif
+    return bound;
+}
 
 template <class Lambda> Lambda bind_choices(const Lambda &body) { return body; }
 
 template <class Lambda, class Choice, class... Rest>
 auto bind_choices(const Lambda &body, Choice chosen, Rest... rest) {
-  return detail::bind_choices(lambda_version<Lambda, Choice>{{body, chosen}},
-                              rest...);
+  return detail::bind_choices(detail::bind_choice(body, chosen), rest...);
 }
 
 } // namespace detail
