@@ -13,6 +13,7 @@ bool ErrorLog::leavesAstWhole(unsigned ID) const {
   case diag::err_cuda_vla:
   case diag::err_cuda_grid_constant_not_allowed:
   case diag::err_target_unsupported_type:
+  case diag::err_typecheck_invalid_restrict_not_pointer:
     return true;
   default:
     // What concerns one side alone is held back until the file is complete.

@@ -26,6 +26,8 @@ __global__ void clear(half2 *halves, __nv_bfloat162 *brains, float2 *sums, __hal
   atomicAdd(sums, sums[1]);
 }
 
+__global__ void misplaced(float4 __restrict__ *out) { out[threadIdx.x].x = 1; }
+
 template <typename T> struct Box {};
 template <typename T> int operator<<(Box<T>, int) { return 0; }
 

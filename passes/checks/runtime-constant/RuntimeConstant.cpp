@@ -1,6 +1,7 @@
 // kerf-runtime-constant: a value that is always the same reaches a kernel at
 // run time, where folding it would save work.
 
+#include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Provenance.h"
 #include "passes/checks/Check.h"
 #include "passes/checks/runtime-constant/CostlyConstants.h"
@@ -128,6 +129,22 @@ static void markDeviceCode(const Workspace &W, const RuntimeConstant &Found,
       Out.concerns(In);
 }
 
+/// On a GPU, a unit stride saves a thread one multiplication, and a long loop
+/// is unrolled no further for a known count.
+static bool savesLittle(const Workspace &W, const CostlyUse &Each) {
+  constexpr int64_t MostUnrolled = 256;
+  const int64_t Value = Each.Source.Value.asInteger();
+  if (!runsOnGpu(W, Each.In))
+    return false;
+  if (Each.Kind == Cost::TripCount)
+    return Value > MostUnrolled;
+  const Function &In = W.P.functionOf(*Each.Use);
+  return Each.Kind == Cost::Stride && Value == 1 && &In == Each.In.Body &&
+         none_of(In.Nodes, [&](const Node &N) {
+           return N.is(Op::Loop) && N.contains(*Each.Use);
+         });
+}
+
 /// \p Uses have one carrier and value, and the dearest comes first.
 static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
                    Reporter &Out) {
@@ -163,7 +180,10 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const bool IsAtDeclaration =
       !Found.Everywhere.isUnknown() && Source.Carrier->NameText;
   Out.report(
-      Level::Warning, IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
+      all_of(Uses, [&](auto *Each) { return savesLittle(W, *Each); })
+          ? Level::Advice
+          : Level::Warning,
+      IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
       formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
               Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
               valueText(W, Way, Source.Value), Dearest.In.describe(),

@@ -277,8 +277,9 @@ StridedArray StrideFinder::describe(ArrayRef<Request> All) {
     Found.HasRows |=
         Along || R.Access->Offset.Constant != First.Offset.Constant;
     Found.IsRowLength |=
-        Along && (!Along->is(Origin::TripNumber) || !Found.Apart.Scale ||
-                  countsUpTo(*Along->Made.Loop, *Found.Apart.Scale));
+        Along && !dependsOnData(R.Access->Path) &&
+        (!Along->is(Origin::TripNumber) || !Found.Apart.Scale ||
+         countsUpTo(*Along->Made.Loop, *Found.Apart.Scale));
     Found.IsAnyWritten |=
         R.Access->Does != Event::Action::Read && !dependsOnData(R.Access->Path);
   }

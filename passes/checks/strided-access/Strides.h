@@ -44,7 +44,7 @@ struct StridedArray {
   /// The kernel also moves along what lies between two threads' elements.
   bool HasRows = false;
   /// A stride that is only known at run time is the length of such a row, and
-  /// not a step that may well be 1.
+  /// not a step that may well be 1. The data does not pick who walks a row.
   bool IsRowLength = false;
   bool IsAnyWritten = false;
   /// Every so many threads come back to the next element, and the source does
