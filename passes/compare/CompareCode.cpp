@@ -182,12 +182,11 @@ void CodeComparer::compareDivisors() {
                }) ||
         !Seen.insert(Own.Text).second)
       continue;
-    const Quantity Constant = *Twin;
     Out.add(Own.Where,
             "divides by " + textOf(Own) + ", which it learns only at run time",
-            Constant.Where, "divides by the constant " + textOf(Constant));
-    std::erase_if(Spare, [&](const Quantity &Each) {
-      return Each.Value == Constant.Value;
+            Twin->Where, "divides by the constant " + textOf(*Twin));
+    std::erase_if(Spare, [Taken = Twin->Value](const Quantity &Each) {
+      return Each.Value == Taken;
     });
   }
 }

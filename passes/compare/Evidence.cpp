@@ -36,7 +36,7 @@ Error addEvidence(Comparison &Into, const CheckOptions &Options,
   for (ComparedPair &Each : Into.Pairs)
     for (const auto [In, Code, Known, Mix] :
          zip(Into.Ports, Each.Code, Each.Compiled, Each.Mix)) {
-      const auto Job = llvm::find(Jobs, &In->jobOf(*Code));
+      const auto *const Job = llvm::find(Jobs, &In->jobOf(*Code));
       const ptx::Kernel *Largest = nullptr;
       // A library compiles one functor into several kernels, of which the
       // largest does the work.

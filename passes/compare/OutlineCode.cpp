@@ -56,7 +56,7 @@ public:
 private:
   void walk(const Node &N, const Frame &F);
   void walkCall(const Node &Call, const Frame &F, Heat Here);
-  void addLoop(const Node &Loop, const Frame &F);
+  void addLoop(const Node &N, const Frame &F);
   void addStep(const Node &Write, const Frame &F, bool IsHot);
   void addHotSite(const Node &N, const Frame &F);
   void addTerm(const Node &N, const Frame &F, Terms &To) const;

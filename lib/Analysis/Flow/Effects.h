@@ -50,7 +50,7 @@ enum class Overlap : uint8_t {
   Possible,
 };
 
-Value objectsOf(const Analyses &A, const Node &N);
+Value objectsOf(const Analyses &A, const Node &PlaceOrPointer);
 
 /// Whether the declarations alone rule an overlap out, whoever calls the
 /// function.
@@ -61,7 +61,7 @@ Overlap overlapOf(const Analyses &A, const Node &One, const Node &Other);
 
 /// The variable that the place or pointer \p N lies in, or whose pointer leads
 /// there; null if there is none.
-const Variable *baseOf(const Analyses &A, const Node &PlaceOrPointer);
+const Variable *baseOf(const Analyses &A, const Node &N);
 
 /// Whether anything takes the value that \p N yields.
 bool isUsed(const Node &N);

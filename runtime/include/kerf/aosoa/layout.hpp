@@ -31,12 +31,12 @@ KERF_DETAIL_HD constexpr std::size_t rows_of(std::size_t length,
 /// The default on a GPU: a warp.
 inline constexpr std::size_t gpu_lanes = detail::warp_size;
 
-/// The default on a CPU: as many of T's widest scalar as fill a vector
-/// register. It follows -march, so files that share an array must agree on
-/// that.
+/// The default on a CPU: as many of T's widest scalar as fill the widest
+/// vector register. Files that share an array may differ in -march, so that has
+/// no say.
 template <class T>
 inline constexpr std::size_t cpu_lanes =
-    detail::simd_bytes / detail::lesser(alignof(T), alignof(double));
+    64 / detail::lesser(alignof(T), alignof(double));
 
 namespace detail {
 

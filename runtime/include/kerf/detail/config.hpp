@@ -73,12 +73,4 @@ namespace kerf::detail {
 
 inline constexpr unsigned warp_size = 32;
 
-#if defined(__AVX512F__)
-inline constexpr std::size_t simd_bytes = 64;
-#elif defined(__AVX2__)
-inline constexpr std::size_t simd_bytes = 32;
-#else
-inline constexpr std::size_t simd_bytes = 16;
-#endif
-
 } // namespace kerf::detail
