@@ -4,6 +4,7 @@
 #include "lib/Jobs/Parallel.h"
 #include "lib/Ptx/Comparison.h"
 #include "lib/Ptx/KernelName.h"
+#include "lib/Report/Printable.h"
 #include "llvm/ADT/BitVector.h"
 
 using namespace llvm;
@@ -48,6 +49,7 @@ private:
   const EvidenceRequest &Request;
   ArrayRef<Finding> Findings;
   raw_ostream &Log;
+  StringSet<> Told;
   std::vector<Evidence> Gathered;
   std::map<unsigned, const Compile *> Originals;
 };
@@ -164,6 +166,10 @@ void Gatherer::schedule(size_t Index, const Compile &Original,
                       kernelsOf(Findings[Index], Original.Result.Kernels)};
   if (!Original.Failure.empty())
     Gathered[Index].Obstacle = Original.Failure;
+  // No finding is left to carry the note.
+  if (!Original.Failure.empty() && Findings[Index].Shows == Symptom::Spills &&
+      Told.insert(Original.Failure).second)
+    say(Log, "note: could not look for spills: " + Original.Failure);
   for (const unsigned Kernel : Added.Kernels.set_bits())
     Gathered[Index].Confirms =
         std::max(Gathered[Index].Confirms,

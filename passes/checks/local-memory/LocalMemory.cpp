@@ -205,14 +205,14 @@ static std::optional<Fix> shareTable(const Workspace &W,
 /// Only the assembler knows which kernels run out of registers.
 static void askAboutSpills(const Workspace &W, Reporter &Out) {
   for (const Kernel &K : W.Device.all())
-    if (const Span Where = K.Body->has(Function::Lambda)
-                               ? K.Body->body().Text.start()
+    if (const Span Where = K.written().has(Function::Lambda)
+                               ? K.written().body().Text.start()
                                : K.written().NameText;
         runsOnGpu(W, K) && !runsInOneThread(W, K) && Out.isFirstAt(Where)) {
       Out.report(Level::Warning, Where,
                  K.describe() + " spills registers to local memory");
       Out.runsIn(K);
-      Out.concerns(*K.Body);
+      Out.concerns(K.written());
       Out.expect(Symptom::Spills);
       Out.advise("keep fewer values alive at once, split the kernel, or loosen "
                  "its launch bounds");
