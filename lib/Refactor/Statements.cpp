@@ -260,7 +260,8 @@ void dropUnusedVariables(const Function &In, std::vector<Span> Gone,
       Gone.push_back(Statement);
     }
   }
-  for (const Id Parameter : In.Parameters)
+  for (const Id Parameter :
+       drop_begin(In.Parameters, In.firstDeclaredParameter()))
     if (const Variable *V = W.P.variable(Parameter); IsUnused(V))
       Out.replace(V->Text.start(), "[[maybe_unused]] ");
 }
