@@ -143,6 +143,24 @@ static Expected<RuntimeQueue> queueOf(const Workspace &W, Statements Code) {
   return Queues.begin()->second;
 }
 
+/// The old code would then have done only a part of the scan.
+static void assumeNoEarlyExit(const Workspace &W, Site &At) {
+  const auto Throws = [](const Node &N) { return N.has(CallTrait::Throws); };
+  const SetVector<const Function *> Throwing = functionsReaching(
+      W, [&](const Function &F) { return any_of(F.Nodes, Throws); });
+  const auto Leaves = [&](const Node &N) {
+    return N.is(Op::Return) || N.is(Op::Break) || N.is(Op::Continue) ||
+           (Throws(N) && !N.is(Effect::Wait)) ||
+           any_of(W.Flow.calleesOf(N),
+                  [&](const Function *F) { return Throwing.contains(F); });
+  };
+  for (const Node *Statement : At.Aside)
+    if (any_of(Statement->subtree(), Leaves))
+      At.Found.Assumptions.insert(
+          "nothing reads the arrays if the statement at " +
+          W.Source.placeOf(Statement->Text) + " leaves between the launches");
+}
+
 static Expected<Site> siteIn(const Workspace &W, const Node &First, Span Last,
                              Call::Shape Over) {
   const Node *Opening = &statementWith(W, First);
@@ -170,6 +188,7 @@ static Expected<Site> siteIn(const Workspace &W, const Node &First, Span Last,
   if (Fitting.empty())
     return noMatch();
   Result.Found = std::move(Fitting.front());
+  assumeNoEarlyExit(W, Result);
   Result.Lines = spell(W, Result.Found.Made, *Queue);
   if (!Queue->Header.empty())
     Result.Header = Queue->Header;
