@@ -124,7 +124,9 @@ void tuneBlock(TunedKernel &Of) {
       continue;
     FixBuilder Out(Of.W);
     Of.requireSeen(Out);
-    Of.requireSizesSeen(Out);
+    Of.requireSizesSeen(SecondPart, Out);
+    if (!Divides || Axes != 1)
+      Of.requireSizesSeen(FirstPart, Out);
     if (!Divides)
       Out.require(Guarded.conditions());
     const ArrayRef<unsigned> Sizes =
@@ -137,7 +139,7 @@ void tuneBlock(TunedKernel &Of) {
     const std::vector<Span> Uses = Of.launchTexts();
     const auto Name =
         defineHelper(Regrid, RegridText, Uses, Out)
-            ? Of.define("block", Axes == 1 ? "unsigned" : "dim3",
+            ? defineFor(Of.F, "block", Axes == 1 ? "unsigned" : "dim3",
                         Axes == 1 ? Joined("") : "dim3(" + Joined(", ") + ")",
                         Uses, Out)
             : std::nullopt;
@@ -196,9 +198,9 @@ void tuneRangeTiles(TunedKernel &Of) {
       {64, 4}, {256, 1}, {32, 4}};
   for (const auto &[Fastest, Second] : Tiles) {
     FixBuilder Out(W);
-    const auto Width = Of.define("tile_width", "int", Twine(Fastest),
+    const auto Width = defineFor(Of.F, "tile_width", "int", Twine(Fastest),
                                  Launch.Text, Out),
-               Height = Of.define("tile_height", "int", Twine(Second),
+               Height = defineFor(Of.F, "tile_height", "int", Twine(Second),
                                   Launch.Text, Out);
     if (!Width || !Height || Indices.size() < 2)
       return;

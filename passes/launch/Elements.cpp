@@ -2,10 +2,13 @@
 // first, or as vectors.
 
 #include "lib/Analysis/Flow/Structure.h"
+#include "lib/Refactor/Assumptions.h"
 #include "lib/Refactor/BodyAsLambda.h"
 #include "lib/Refactor/Expressions.h"
+#include "lib/Refactor/SharedConstant.h"
 #include "lib/Refactor/Statements.h"
 #include "passes/launch/Indices.h"
+#include "passes/launch/Streams.h"
 
 namespace kerf::launch {
 
@@ -83,41 +86,60 @@ static bool stopsAtBound(const Workspace &W, const Instance &Of) {
          });
 }
 
-/// The pointers that every instance only indexes by the element, and whose
-/// elements fit a vector.
-static std::vector<std::string> streamsOf(const TunedKernel &Of) {
-  const Workspace &W = Of.W;
-  std::vector<std::string> Names;
-  for (const auto [Position, Symbol] : enumerate(Of.F.Parameters)) {
-    const bool IsStream = all_of(Of.Instances, [&](const Instance &Each) {
-      const auto Uses =
-          W.Uses.seenFrom(Each.Body->body(), Each.Body->Parameters[Position]);
-      return !Uses.empty() && all_of(Uses, [&](const Node *Use) {
-        const Node &Element = *Use->parent()->parent();
-        return Use->parent()->is(Op::Load) && Element.is(Op::Element) &&
-               Element.numChildren() == 2 && Use->parent()->position() == 0 &&
-               indexOf(W, Element.child(1)).Is == Index::Global &&
-               llvm::isPowerOf2_64(Element.Ref) &&
-               Element.Ref <= sizeof(double);
-      });
-    });
-    if (IsStream && !W.P.variable(Symbol)->has(Variable::Const))
-      Names.push_back(W.P.variable(Symbol)->Name);
-  }
-  return Names;
+constexpr llvm::StringLiteral VectorHelpers =
+    R"(// N neighbouring elements, which are loaded and stored at once.
+template <typename T, int N> struct alignas(N * sizeof(T)) VectorOf { T at[N]; };
+template <int N, typename T> __device__ inline VectorOf<T, N> loadVector(const T *first) {
+  return *reinterpret_cast<const VectorOf<T, N> *>(first);
 }
+template <int N, typename T> __device__ inline void storeVector(T *first, const VectorOf<T, N> &values) {
+  *reinterpret_cast<VectorOf<T, N> *>(first) = values;
+}
+)";
 
-/// With no \p Streams, the elements of a thread lie a block apart. Otherwise
-/// they are neighbours.
-static std::vector<std::string>
-callsFor(const Workspace &W, const BodyAsLambda &Body, const ElementWise &Form,
-         StringRef Type, StringRef Count, ArrayRef<std::string> Streams) {
-  const Span Near = Form.Declare->Text;
-  const std::string First = localName(W, Near, "first"),
-                    Each = localName(W, Near, "e"),
-                    Bound = operandText(W, *Form.Bound), Level = Body.Level;
-  const std::string Step = Streams.empty() ? " * blockDim.x" : "",
-                    Own = W.P.variable(Form.Declare->Ref)->Name;
+namespace {
+
+/// Writes a kernel's body as a lambda for one element, and the calls of that.
+/// With no streams, the elements of a thread lie a block apart. Otherwise they
+/// are neighbours, and the lambda takes those of the streams by reference.
+class ElementLoop {
+public:
+  ElementLoop(const TunedKernel &Of, ElementWise Form, ArrayRef<Stream> Streams)
+      : Of(Of), W(Of.W), Form(Form), Streams(Streams),
+        Own(*W.P.variable(Form.Declare->Ref)),
+        Type(Own.has(Variable::Deduced) ? Own.TypeName
+                                        : W.Source.flattened(Own.TypeText)) {}
+
+  bool write(StringRef Count, FixBuilder &Out) const;
+
+private:
+  std::string local(const Twine &Stem) const {
+    return localName(W, Form.Declare->Text, Stem.str());
+  }
+  std::string elementOf(const Stream &Each) const {
+    return local(Each.Name + "_" + Own.Name);
+  }
+  std::string vectorOf(const Stream &Each) const {
+    return local(Each.Name + "_vector");
+  }
+  std::vector<std::string> callsOf(const BodyAsLambda &Body,
+                                   StringRef Count) const;
+
+  const TunedKernel &Of;
+  const Workspace &W;
+  ElementWise Form;
+  ArrayRef<Stream> Streams;
+  const Variable &Own;
+  std::string Type;
+};
+
+} // namespace
+
+std::vector<std::string> ElementLoop::callsOf(const BodyAsLambda &Body,
+                                              StringRef Count) const {
+  const std::string First = local("first"), Each = local("e"),
+                    Bound = operandText(W, *Form.Bound), Level = Body.Level,
+                    Step = Streams.empty() ? " * blockDim.x" : "";
   std::vector<std::string> Lines = {
       formatv(Streams.empty() ? "const long long {0} = 1ll * blockIdx.x * "
                                 "blockDim.x * {1} + threadIdx.x;"
@@ -129,32 +151,65 @@ callsFor(const Workspace &W, const BodyAsLambda &Body, const ElementWise &Form,
                       : "// Whole, aligned groups of elements are loaded and "
                         "stored as vectors.",
       formatv("if ({0} + ({1} - 1){2} < {3}", First, Count, Step, Bound)};
-  for (const std::string &Name : Streams) {
+  std::string InVectors, InMemory;
+  for (const Stream &Array : Streams) {
     Lines.back() += " &&";
     Lines.push_back(
         formatv("    reinterpret_cast<size_t>({0}) % ({1} * sizeof *{0}) == 0",
-                Name, Count));
+                Array.Name, Count));
+    InVectors += formatv(", {0}.at[{1}]", vectorOf(Array), Each);
+    InMemory += formatv(", {0}[{1} + {2}]", Array.Name, First, Each);
   }
   Lines.back() += ") {";
-  for (const std::string &Name : Streams)
-    Lines.push_back(formatv(
-        "{2}{0} = static_cast<decltype(+{0})>(__builtin_assume_aligned({0}, "
-        "{1} * sizeof *{0}));",
-        Name, Count, Level));
+  for (const Stream &Array : Streams)
+    Lines.push_back(formatv("{0}auto {1} = loadVector<{2}>({3} + {4});", Level,
+                            vectorOf(Array), Count, Array.Name, First));
   const std::string Loop = formatv("for (int {0} = 0; {0} < {1}", Each, Count);
   llvm::append_values(
       Lines, Level + "#pragma unroll", Level + Loop + "; ++" + Each + ") {",
       formatv("{0}{0}const {1} {2} = static_cast<{1}>({3}) + {4}{5};", Level,
-              Type, Own, First, Each, Step),
-      formatv("{0}{0}__builtin_assume({1} < {2});", Level, Own, Bound),
-      Level + Level + Body.Name + "(" + Own + ");", Level + "}", "} else {",
-      Level + "#pragma unroll 1",
-      formatv("{0}{1} && {2} + {3}{4} < {5}; ++{3})", Level, Loop, First, Each,
-              Step, Bound),
-      formatv("{0}{0}{1}(static_cast<{2}>({3} + {4}{5}));", Level, Body.Name,
-              Type, First, Each, Step),
-      "}");
+              Type, Own.Name, First, Each, Step),
+      formatv("{0}{0}__builtin_assume({1} < {2});", Level, Own.Name, Bound),
+      Level + Level + Body.Name + "(" + Own.Name + InVectors + ");",
+      Level + "}");
+  for (const Stream &Array : Streams)
+    if (Array.IsWritten)
+      Lines.push_back(formatv("{0}storeVector({1} + {2}, {3});", Level,
+                              Array.Name, First, vectorOf(Array)));
+  llvm::append_values(Lines, "} else {", Level + "#pragma unroll 1",
+                      formatv("{0}{1} && {2} + {3}{4} < {5}; ++{3})", Level,
+                              Loop, First, Each, Step, Bound),
+                      formatv("{0}{0}{1}(static_cast<{2}>({3} + {4}{5}){6});",
+                              Level, Body.Name, Type, First, Each, Step,
+                              InMemory),
+                      "}");
   return Lines;
+}
+
+bool ElementLoop::write(StringRef Count, FixBuilder &Out) const {
+  std::string Parameters = formatv("const {0} {1}", Type, Own.Name);
+  for (const Stream &Array : Streams) {
+    Parameters += formatv(", decltype(*{0}) {1}", Array.Name, elementOf(Array));
+    for (const Span Element : Array.Elements)
+      Out.replace(Element, elementOf(Array));
+    requireNoUnseenUse(
+        Array.Name, [&](Span Use) { return Of.F.body().Text.contains(Use); },
+        Out);
+  }
+  const Span Declared = statementAround(W, *Form.Declare),
+             Lines = Declared ? W.Source.ownLinesOf(Declared) : Span();
+  std::optional<BodyAsLambda> Body =
+      Lines ? LambdaMaker(W).wrap(Of.F, Parameters) : std::nullopt;
+  if (!Body || (!Streams.empty() &&
+                !defineHelper("loadVector", VectorHelpers, Of.F.NameText, Out)))
+    return false;
+  const FileRange Gone = W.Source.rangeOf(Lines);
+  std::erase_if(Body->Edits, [&](const Edit &Each) {
+    return Gone.Begin <= Each.Range.Begin && Each.Range.Begin < Gone.End;
+  });
+  Out.replace(Lines, "");
+  Out.add(Body->closedBy(callsOf(*Body, Count)));
+  return true;
 }
 
 void tuneElements(TunedKernel &Of) {
@@ -165,45 +220,37 @@ void tuneElements(TunedKernel &Of) {
               [&](const Instance &Each) { return asElementWise(W, Each); }))
     return;
   const ElementWise Form = *asElementWise(W, Of.Instances.front());
-  const Variable &Own = *W.P.variable(Form.Declare->Ref);
-  const Span Declared = statementAround(W, *Form.Declare),
-             Lines = Declared ? W.Source.ownLinesOf(Declared) : Span();
-  const std::string Type = Own.has(Variable::Deduced)
-                               ? Own.TypeName
-                               : W.Source.flattened(Own.TypeText);
-  std::optional<BodyAsLambda> Body =
-      Lines ? LambdaMaker(W).wrap(
-                  Of.F, formatv("const {0} {1}", Type, Own.Name).str())
-            : std::nullopt;
   FixBuilder Base(W);
   Of.requireSeen(Base);
-  Verdict Holds = Body ? ignoresExtraThreads(Of, 1, Base) : Verdict();
+  const Verdict Holds = ignoresExtraThreads(Of, 1, Base);
   if (Holds.isUnknown())
     return;
   FixBuilder Restricted = Base;
   const bool IsRestricted =
       (addRestrict(Of, Restricted) &= Restricted.conditions()).isProved();
-  const std::vector<std::string> Streams =
-      IsRestricted ? streamsOf(Of) : std::vector<std::string>();
-  const FileRange Gone = W.Source.rangeOf(Lines);
-  std::erase_if(Body->Edits, [&](const Edit &Each) {
-    return Gone.Begin <= Each.Range.Begin && Each.Range.Begin < Gone.End;
-  });
+  const std::vector<Stream> Streams =
+      IsRestricted
+          ? streamsOf(
+                Of,
+                [&](const Instance &Each) -> const Node & {
+                  return *asElementWise(W, Each)->Bound->parent()->parent();
+                })
+          : std::vector<Stream>();
   constexpr std::pair<unsigned, bool> Choices[] = {
       {4, true}, {4, false}, {8, true}, {2, false}, {8, false}};
   for (const auto &[Count, AsVector] : Choices) {
     FixBuilder Out = IsRestricted ? Restricted : Base;
     std::vector<Span> Uses = Of.launchTexts();
     Uses.insert(Uses.begin(), Of.F.NameText);
-    const auto Name = Of.define("elements", "int", Twine(Count), Uses, Out);
-    if (!Name || (AsVector && Streams.empty()))
+    const auto Name =
+        defineFor(Of.F, "elements", "int", Twine(Count), Uses, Out);
+    if (!Name || (AsVector && Streams.empty()) ||
+        !ElementLoop(Of, Form,
+                     AsVector ? ArrayRef(Streams) : ArrayRef<Stream>())
+             .write(*Name, Out))
       continue;
     for (const Node *Launch : Of.Launches)
       divideGrid(*Launch, 0, *Name, Out);
-    Out.replace(Lines, "");
-    Out.add(Body->closedBy(
-        callsFor(W, *Body, Form, Type, *Name,
-                 AsVector ? Streams : std::vector<std::string>())));
     Of.offer(
         {.Turns = Tuning::Knob::Elements, .When = Tuning::Need::ShortBlocks},
         std::move(Out),

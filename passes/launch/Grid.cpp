@@ -120,8 +120,8 @@ void tuneGrid(TunedKernel &Of) {
     return;
   for (const unsigned Blocks : {2048, 8192}) {
     FixBuilder Out(Of.W);
-    const auto Name =
-        Of.define("blocks", "unsigned", Twine(Blocks), Of.launchTexts(), Out);
+    const auto Name = defineFor(Of.F, "blocks", "unsigned", Twine(Blocks),
+                                Of.launchTexts(), Out);
     if (!Name)
       return;
     for (const Node *Launch : Of.Launches) {
@@ -131,7 +131,8 @@ void tuneGrid(TunedKernel &Of) {
                           /*OnlyMarks=*/false, Out);
     }
     Of.requireSeen(Out);
-    Of.requireSizesSeen(Out);
+    Of.requireSizesSeen(FirstPart, Out);
+    Of.requireSizesSeen(SecondPart, Out);
     requireClosedProgram(Of.F, Out);
     Of.offer(
         {.Turns = Tuning::Knob::Grid, .When = Tuning::Need::FewBlocks},

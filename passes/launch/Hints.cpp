@@ -26,36 +26,43 @@ static bool canUnroll(const Workspace &W, const Node &Loop) {
                  [](const Node &N) { return N.is(Op::Loop) || isMeeting(N); });
 }
 
+/// Each function has its own tuning, since several kernels may call it.
 void tuneUnrolling(TunedKernel &Of) {
   constexpr size_t MostLoops = 4;
   const Workspace &W = Of.W;
-  std::vector<Span> Loops;
+  std::set<Span> Taken;
+  std::map<Span, std::pair<const Function *, std::vector<Span>>> ByFunction;
   for (const WarmPlace &Place :
-       findWarm(W, Of.K, [&](const Node &N) { return canUnroll(W, N); }))
-    if (const Span Text = Place.At->Text;
-        Loops.size() != MostLoops &&
+       findWarm(W, Of.K, [&](const Node &N) { return canUnroll(W, N); })) {
+    const Span Text = Place.At->Text;
+    const Function &Owner = W.P.functionOf(*Place.At);
+    if (Taken.size() != MostLoops &&
         siteOf(W, *Place.At).Text.start() == Text.start() &&
         W.Source.startsLine(Text) && W.P.file(Text.File).IsInProject &&
-        isOnlyDeviceCode(W, W.P.functionOf(*Place.At)) &&
-        !is_contained(Loops, Text))
-      Loops.push_back(Text);
-  if (Loops.empty())
-    return;
-  // nvcc unrolls such a loop four times by itself.
-  for (const unsigned Count : {16, 8, 32}) {
-    FixBuilder Out(W);
-    const auto Name = Of.define("unroll", "int", Twine(Count), Loops, Out);
-    if (!Name)
-      return;
-    for (const Span Loop : Loops)
-      Out.replace(Loop.start(),
-                  "#pragma unroll " + *Name + W.Source.breakAt(Loop));
-    Of.offer({Tuning::Knob::Unrolling, W.Source.rangeOf(Loops.front().start())},
-             std::move(Out),
-             formatv("unroll the inner {0} of '{1}' {2} times",
-                     Loops.size() == 1 ? "loop" : "loops", Of.F.Name, Count),
-             holds);
+        isOnlyDeviceCode(W, Owner) && Taken.insert(Text).second) {
+      const Function &Named = Owner.has(Function::Lambda) ? Of.F : Owner;
+      ByFunction.try_emplace(Named.NameText, &Named, std::vector<Span>())
+          .first->second.second.push_back(Text);
+    }
   }
+  for (const auto &[Owner, Loops] : make_second_range(ByFunction))
+    // nvcc unrolls such a loop four times by itself.
+    for (const unsigned Count : {16, 8, 32}) {
+      FixBuilder Out(W);
+      const auto Name =
+          defineFor(*Owner, "unroll", "int", Twine(Count), Loops, Out);
+      if (!Name)
+        break;
+      for (const Span Loop : Loops)
+        Out.replace(Loop.start(),
+                    "#pragma unroll " + *Name + W.Source.breakAt(Loop));
+      Of.offer(
+          {Tuning::Knob::Unrolling, W.Source.rangeOf(Loops.front().start())},
+          std::move(Out),
+          formatv("unroll the inner {0} of '{1}' {2} times",
+                  Loops.size() == 1 ? "loop" : "loops", Owner->Name, Count),
+          holds);
+    }
 }
 
 /// Whether, in \p Launch, no pointer of the kernel's leads where another does.
@@ -165,9 +172,9 @@ void tuneBounds(TunedKernel &Of) {
         (Registers && Blocks == 1))
       continue;
     FixBuilder Out(Of.W);
-    const auto Most = Of.define("max_threads", "int", Twine(Threads),
+    const auto Most = defineFor(Of.F, "max_threads", "int", Twine(Threads),
                                 Of.F.NameText, Out),
-               Least = Of.define("min_blocks", "int", Twine(Blocks),
+               Least = defineFor(Of.F, "min_blocks", "int", Twine(Blocks),
                                  Of.F.NameText, Out);
     if (!Most || !Least || Of.W.Source.of(Of.F.NameText) != Of.F.Name ||
         Of.W.Source.before(Of.F.NameText).is(clang::tok::coloncolon))
@@ -180,7 +187,7 @@ void tuneBounds(TunedKernel &Of) {
                     : "\n" + Of.W.Source.indentOf(Of.F.NameText).str()));
     for (const Instance &Each : Of.Instances)
       requireAllCallsSeen(*Each.Body, Out);
-    Of.requireSizesSeen(Out);
+    Of.requireSizesSeen(SecondPart, Out);
     const std::string Description = formatv(
         "bound '{0}' to {1} threads, with room for {2} on a multiprocessor",
         Of.F.Name, Threads,

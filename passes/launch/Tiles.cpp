@@ -63,8 +63,8 @@ static void offerTiles(TunedKernel &Of, BodyAsLambda Body, unsigned Axis,
   FixBuilder Out(W);
   const auto Name = Indices.empty()
                         ? std::nullopt
-                        : Of.define("tiles_per_block", "int", Twine(Count),
-                                    Of.launchTexts(), Out);
+                        : defineFor(Of.F, "tiles_per_block", "int",
+                                    Twine(Count), Of.launchTexts(), Out);
   if (!Name)
     return;
   const std::string Tile = localName(W, Of.F.NameText, "tile_index"),

@@ -124,11 +124,12 @@ void TunedKernel::requireSeen(FixBuilder &Out) const {
   }
 }
 
-void TunedKernel::requireSizesSeen(FixBuilder &Out) const {
+void TunedKernel::requireSizesSeen(ShapePart Part, FixBuilder &Out) const {
   for (const Node *Launch : Launches) {
     const Function &Host = W.P.functionOf(*Launch);
-    requireValuesSeen(&configurationOf(*Launch)->child(0), &Host, Out);
-    if (any_of(configurationOf(*Launch)->subtree(), [&](const Node &N) {
+    const Node &Size = sizeNodeOf(*Launch, Part);
+    requireValuesSeen(&Size, &Host, Out);
+    if (any_of(Size.subtree(), [&](const Node &N) {
           const Variable *V =
               N.is(Op::Variable) ? W.P.variable(N.Ref) : nullptr;
           return N.is(Op::Variable) && (!V || !V->isConstant());
@@ -137,10 +138,9 @@ void TunedKernel::requireSizesSeen(FixBuilder &Out) const {
   }
 }
 
-std::optional<std::string> TunedKernel::define(StringRef Role, StringRef Type,
-                                               const Twine &Value,
-                                               ArrayRef<Span> Uses,
-                                               FixBuilder &Out) const {
+std::optional<std::string> defineFor(const Function &F, StringRef Role,
+                                     StringRef Type, const Twine &Value,
+                                     ArrayRef<Span> Uses, FixBuilder &Out) {
   const StringRef Own =
       StringRef(F.Name).substr(F.Name.rfind(':') + 1).take_while([](char C) {
         return llvm::isAlnum(C) || C == '_';

@@ -46,12 +46,9 @@ public:
 
   /// The tuning relies on every launch, and on how the kernel uses its indices.
   void requireSeen(FixBuilder &Out) const;
-  /// It also relies on the sizes that the launches have.
-  void requireSizesSeen(FixBuilder &Out) const;
-  /// Defines "kKernelRole" for the kernel's body, or else for its launches.
-  std::optional<std::string> define(StringRef Role, StringRef Type,
-                                    const Twine &Value, ArrayRef<Span> Uses,
-                                    FixBuilder &Out) const;
+  /// It also relies on the blocks (FirstPart) or threads that the launches
+  /// have.
+  void requireSizesSeen(ShapePart Part, FixBuilder &Out) const;
   std::vector<Span> launchTexts() const;
   /// Adds \p Made, unless its proof is Unknown. \p Judge sees each instance.
   void offer(Tuning Made, FixBuilder &&Out, const Twine &Description,
@@ -70,6 +67,10 @@ private:
   bool HasPlainLaunches = false;
 };
 
+/// Defines the constant "kFunctionRole" for \p Uses.
+std::optional<std::string> defineFor(const Function &F, StringRef Role,
+                                     StringRef Type, const Twine &Value,
+                                     ArrayRef<Span> Uses, FixBuilder &Out);
 /// The blocks (FirstPart) or threads of a launch along an axis, as an operand.
 std::string sizeText(const Workspace &W, const Node &Launch, ShapePart Part,
                      unsigned Axis);

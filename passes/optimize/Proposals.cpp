@@ -186,7 +186,8 @@ void Proposer::addTunings(const KernelSite &Site, Licence Allowed) {
         formatv("tuning {0} of {1} at {2}", static_cast<unsigned>(Each.Turns),
                 What.Place, Each.Where.Begin);
     What.Group =
-        IsMath || Each.Turns == Tuning::Knob::Accumulator
+        IsMath || Each.Turns == Tuning::Knob::Accumulator ||
+                Each.Turns == Tuning::Knob::Unrolling
             ? formatv("tuning {0} of {1}", static_cast<unsigned>(Each.Turns),
                       Site.Called.Name)
                   .str()

@@ -89,6 +89,23 @@ TEST(Search, StacksWinnersAndDropsAChangeOfNoUse) {
               ElementsAre(0, 2));
 }
 
+TEST(Search, TurnsToTheRunnerUpIfWholeRunsFallShort) {
+  const Plan What{.Changes = {changeTo({"a"}, "1"), changeTo({"a"}, "2")},
+                  .Trials = {{}, {{{0}}}, {{{1}}}}};
+  const auto Screened = [](unsigned Trial, double After) {
+    return TrialResult{
+        Trial, "", {{Verdict::Faster, {estimate(1), estimate(After)}}}};
+  };
+  Measurements Made{.Results = {Screened(1, 0.7), Screened(2, 0.75)}};
+  const auto BestAfter = [&](double After) {
+    Made.Results[0].Confirmed = Confirmation{
+        .AllKernels = {{estimate(1), estimate(After), estimate(1 / After)}}};
+    return Search(What, Made).best(false);
+  };
+  EXPECT_EQ(BestAfter(0.72), 1U);
+  EXPECT_EQ(BestAfter(0.9), 2U);
+}
+
 TEST(Search, TriesOtherLanesOnlyForALayoutThatWon) {
   const std::vector<Change> Lanes = {changeTo({}, "p", "p"),
                                      changeTo({}, "p", "p", 10, 1)};

@@ -2,6 +2,7 @@
 // RUN: %check_tunings %s %t > %t.txt
 // RUN: FileCheck %s < %t.txt
 // RUN: FileCheck %s --check-prefix=NO < %t.txt
+// RUN: cat %t/*.ptx | FileCheck %s --check-prefix=PTX
 
 #include "Inputs/support.h"
 
@@ -15,6 +16,21 @@ template <class T> __global__ void axpy(int n, T a, const T *x, T *y) {
   if (i >= n)
     return;
   y[i] += a * x[i];
+}
+
+// Only `rare` may be shorter than the bound, and stays no vector.
+// CHECK-DAG: give each thread of 'branches' 4 elements, as vectors{{$}}
+// PTX:      .entry {{.*}}branches
+// PTX-DAG:  ld.global{{.*}}.v4.u8
+// PTX-DAG:  st.global.v4.u32
+__global__ void branches(const unsigned char *keys, const int *rare, int *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    if (keys[i] > 5 && i < 9)
+      out[i] = rare[i];
+    else
+      out[i] -= keys[i];
+  }
 }
 
 // Its two pointers are one, so there are no vectors.
@@ -88,6 +104,9 @@ int main(int argc, char **) {
   BUFFER(int, q, 128 * argc);
   axpy<<<(n + 95) / 96, 96>>>(n, 2.0f, x + argc / 2, y);
   axpy<<<n / 96 + 1, 96>>>(n - 3, 3.0f, x, y);
+  BUFFER(unsigned char, keys, n);
+  BUFFER(int, rare, 9);
+  branches<<<(n + 63) / 64, 64>>>(keys, rare, p, n);
   const size_t some = 100 * argc;
   inPlace<<<(some + 63) / 64, 64>>>(p, p, some);
   unguarded<<<argc, 128>>>(q);

@@ -200,6 +200,15 @@ std::vector<Candidate> Search::last() const {
   return {All};
 }
 
+/// The times by which a confirmed trial was judged.
+static const Comparison &decisive(const TrialResult &Result) {
+  const Confirmation &Held = *Result.Confirmed;
+  return Held.AllKernels &&
+                 none_of(Result.Outcomes, std::mem_fn(&Outcome::IsWallTime))
+             ? *Held.AllKernels
+             : Held.Wall;
+}
+
 std::optional<Search::Contender> Search::asWhole(const TrialResult &Result,
                                                  bool TakesPassengers) const {
   const auto Gains = [](const Outcome &Each) {
@@ -214,6 +223,14 @@ std::optional<Search::Contender> Search::asWhole(const TrialResult &Result,
   for (const Outcome &Each : Result.Outcomes) {
     Whole.Saving += Gains(Each) ? Each.saving() : std::min(Each.saving(), 0.0);
     Whole.After += Each.Times.After.Median;
+  }
+  // Where whole runs fell well short of that, a runner-up may be the better.
+  constexpr double Shortfall = 0.05;
+  if (Result.Confirmed) {
+    const Comparison &Held = decisive(Result);
+    const double Saving = Held.Before.Median * (1 - 1 / Held.Ratio.Median);
+    if (Saving < Whole.Saving - Shortfall * Whole.After)
+      Whole.Saving = Saving;
   }
   return Whole.Saving > 0 ? std::optional(Whole) : std::nullopt;
 }
@@ -232,11 +249,7 @@ std::optional<unsigned> Search::confirmed() const {
   std::vector<Contender> All;
   for (const TrialResult &Result : Made.Results)
     if (const auto &Held = Result.Confirmed; Held && Held->Doubt.empty()) {
-      const bool ByWall =
-          any_of(Result.Outcomes, std::mem_fn(&Outcome::IsWallTime));
-      const double Left =
-          1 / (ByWall ? Held->Wall : Held->AllKernels.value_or(Held->Wall))
-                  .Ratio.Median;
+      const double Left = 1 / decisive(Result).Ratio.Median;
       All.push_back(
           {What.Trials[Result.Trial].changes(), 1 - Left, Left, Result.Trial});
     }

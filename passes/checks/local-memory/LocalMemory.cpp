@@ -96,8 +96,7 @@ static std::vector<DynamicAccess> findAccesses(const Workspace &W,
     if (!Whole || Whole->Kind != Storage::Local ||
         !W.Device.runsInKernel(Whole->Owner) || !E.Index ||
         E.Offset.isConstant() || Seen.contains(E.At) ||
-        !(isTable(W, *Array) ? !Array->has(Variable::Const) && Array->Length > 1
-                             : isSmallArray(*Array)) ||
+        !(isTable(W, *Array) ? Array->Length > 1 : isSmallArray(*Array)) ||
         Compiler.folds(E.Offset))
       continue;
     Seen.insert(E.At);
@@ -193,7 +192,8 @@ static std::optional<Fix> shareTable(const Workspace &W,
       !isOnlyDeviceCode(W, *W.P.bodies(Table.Owner).front()))
     return std::nullopt;
   FixBuilder Out(W);
-  Out.replace(Table.Text.start(), "static const ");
+  Out.replace(Table.Text.start(),
+              Table.has(Variable::Const) ? "static " : "static const ");
   requireAllUsesSeen(Table, Out);
   return std::move(Out).finish(
       "make it one constant table",
@@ -240,8 +240,13 @@ static void report(const Workspace &W, ArrayRef<DynamicAccess> All,
     const bool IsTable = isTable(W, Array);
     std::optional<Fix> Cure =
         IsTable ? shareTable(W, Array) : boundLoops(W, Array, Accesses);
+    // nvcc copies a constant table too, but its assembler often undoes that for
+    // one of words.
+    const bool MayBeShared = IsTable && Array.has(Variable::Const) &&
+                             Array.Bytes == Array.Length * sizeof(uint32_t);
     Out.report(
-        Hottest->isRepeated() || (IsTable && Hottest->How >= Heat::EveryThread)
+        !MayBeShared && (Hottest->isRepeated() ||
+                         (IsTable && Hottest->How >= Heat::EveryThread))
             ? Level::Warning
             : Level::Advice,
         Declared,

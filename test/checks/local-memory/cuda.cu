@@ -20,6 +20,12 @@ __global__ void table(char *p) {
   p[threadIdx.x] = digits[p[threadIdx.x]];
 }
 // FIXED: static const char digits[] =
+
+__global__ void constantTable(char *p) {
+  const char octal[] = "01234567"; // expected-warning {{'octal' is copied to each thread's local memory}}
+  p[threadIdx.x] = octal[p[threadIdx.x]];
+}
+// FIXED: static const char octal[] =
 // PTX-NOT: st.local
 
 __device__ float dot(const float *a, int n) {
