@@ -34,6 +34,10 @@ double tripsOf(const Node &Loop) {
 }
 
 double WorkEstimate::of(const Node &N, Target On) {
+  return countOf(N, On) + Extra.lookup(&N);
+}
+
+double WorkEstimate::countOf(const Node &N, Target On) {
   if (N.is(Op::If) || N.is(Op::Select)) {
     if (const Node *Dead = deadBranchOf(N))
       return of(N.child(3 - Dead->position()), On);
@@ -79,6 +83,13 @@ bool WorkEstimate::dwarfsCall(const Function &F, Target On) {
 bool WorkEstimate::standOut(size_t Count, const Node &Loop, Target On) {
   return Count * LibraryCallCost >=
          NoticeableShare * of(LoopParts(Loop).Body, On);
+}
+
+bool WorkEstimate::standOut(Savings Saved, Kernel In) {
+  WorkEstimate Dearer(A);
+  Dearer.Extra = std::move(Saved);
+  return Dearer.of(*In.Body, In.RunsOn) >=
+         (1 + NoticeableShare) * of(*In.Body, In.RunsOn);
 }
 
 } // namespace kerf

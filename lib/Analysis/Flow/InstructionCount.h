@@ -21,11 +21,18 @@ public:
   /// \p Loop.
   bool standOut(size_t Count, const Node &Loop, Target On);
 
+  /// Instructions that a change saves, each time that a node runs.
+  using Savings = DenseMap<const Node *, double>;
+  /// Whether they make a noticeable part of all that \p In runs.
+  bool standOut(Savings Saved, Kernel In);
+
 private:
   double of(const Function &F, Target On);
   double of(const Node &N, Target On);
+  double countOf(const Node &N, Target On);
 
   const Analyses &A;
+  Savings Extra;
   DenseMap<const Function *, double> Known;
 };
 

@@ -123,10 +123,15 @@ static void report(const Workspace &W, ArrayRef<Contention> All,
     if (!IsByLoop && IsOnGpu)
       Cure = IsGathered ? gatherOverBlock(W, *At) : gatherOverWarp(W, *At);
     const bool HasCure = Cure && !Cure->Grounds.isUnknown();
-    const bool IsHot = IsByLoop ? Place.How == Heat::InLoop && HasCure &&
-                                      (ByLanes || weighsOnLoop(W, Place))
-                                : IsSure && Place.How >= Heat::EveryThread &&
-                                      IsOnGpu && (HasCure || !IsGathered);
+    constexpr double GatheredCost = 20;
+    const bool IsHot =
+        IsByLoop
+            ? Place.How == Heat::InLoop && HasCure &&
+                  (ByLanes || weighsOnLoop(W, Place))
+            : IsSure && Place.How >= Heat::EveryThread && IsOnGpu &&
+                  (!IsGathered ||
+                   (HasCure &&
+                    WorkEstimate(W).standOut({{At, GatheredCost}}, Place.In)));
     Out.report(
         IsHot ? Level::Warning : Level::Advice, At->Text,
         IsByLoop ? "each trip of the loop aims this atomic at the same address"

@@ -1,6 +1,8 @@
 // kerf-runtime-constant: a value that is always the same reaches a kernel at
 // run time, where folding it would save work.
 
+#include "lib/Analysis/Flow/Cooperation.h"
+#include "lib/Analysis/Flow/InstructionCount.h"
 #include "lib/Analysis/Flow/Launches.h"
 #include "lib/Analysis/Flow/Provenance.h"
 #include "passes/checks/Check.h"
@@ -129,20 +131,51 @@ static void markDeviceCode(const Workspace &W, const RuntimeConstant &Found,
       Out.concerns(In);
 }
 
-/// On a GPU, a unit stride saves a thread one multiplication, and a long loop
-/// is unrolled no further for a known count.
-static bool savesLittle(const Workspace &W, const CostlyUse &Each) {
+/// The instructions that folding saves a GPU's thread each time; nothing where
+/// that is sure to count.
+static std::optional<double> savedAt(const CostlyUse &Each) {
+  constexpr double OfDivision = 8, OfTrip = 3, OfBranch = 2, OfProduct = 1;
   constexpr int64_t MostUnrolled = 256;
-  const int64_t Value = Each.Source.Value.asInteger();
-  if (!runsOnGpu(W, Each.In))
-    return false;
-  if (Each.Kind == Cost::TripCount)
-    return Value > MostUnrolled;
-  const Function &In = W.P.functionOf(*Each.Use);
-  return Each.Kind == Cost::Stride && Value == 1 && &In == Each.In.Body &&
-         none_of(In.Nodes, [&](const Node &N) {
-           return N.is(Op::Loop) && N.contains(*Each.Use);
-         });
+  switch (Each.Kind) {
+  case Cost::Divisor:
+    return isFloating(Each.Use->Repr) ? std::optional(OfDivision)
+                                      : std::nullopt;
+  case Cost::TripCount:
+    // A long loop is unrolled no further for a known count, and a barrier keeps
+    // the trips apart.
+    return Each.Source.Value.asInteger() > MostUnrolled ||
+                   any_of(Each.Use->parent()->subtree(), isMeeting)
+               ? 0
+               : OfTrip;
+  case Cost::BranchInLoop:
+    return OfBranch;
+  case Cost::Stride:
+    // Once in a thread, a product with 1 is lost in the addition that follows.
+    return Each.Source.Value.asInteger() == 1 &&
+                   none_of(Each.In.Body->Nodes,
+                           [](const Node &N) { return N.is(Op::Loop); })
+               ? 0
+               : OfProduct;
+  default:
+    return std::nullopt;
+  }
+}
+
+static bool savesLittle(const Workspace &W, ArrayRef<const CostlyUse *> Uses) {
+  MapVector<const Function *, std::pair<Kernel, WorkEstimate::Savings>>
+      ByKernel;
+  for (const CostlyUse *Each : Uses) {
+    const std::optional<double> Saved = savedAt(*Each);
+    if (!Saved || !runsOnGpu(W, Each->In))
+      return false;
+    auto &[In, All] = ByKernel[Each->In.Body];
+    In = Each->In;
+    All[Each->Use] = *Saved;
+  }
+  WorkEstimate Work(W);
+  return none_of(make_second_range(ByKernel), [&](const auto &Each) {
+    return Work.standOut(Each.second, Each.first);
+  });
 }
 
 /// \p Uses have one carrier and value, and the dearest comes first.
@@ -180,9 +213,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   const bool IsAtDeclaration =
       !Found.Everywhere.isUnknown() && Source.Carrier->NameText;
   Out.report(
-      all_of(Uses, [&](auto *Each) { return savesLittle(W, *Each); })
-          ? Level::Advice
-          : Level::Warning,
+      savesLittle(W, Uses) ? Level::Advice : Level::Warning,
       IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
       formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
               Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",

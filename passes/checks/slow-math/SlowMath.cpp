@@ -131,6 +131,7 @@ static std::optional<Fix> multiplyOut(const Workspace &W, const Node &Call) {
 static void reportPower(const Workspace &W, const WarmPlace &Place,
                         Reporter &Out) {
   const Node &Call = *Place.At;
+  const double PowerCost = Call.Repr == Scalar::Float ? 60 : 200;
   const bool IsOnGpu = runsOnGpu(W, Place.In);
   // Compilers for CPUs multiply a square out.
   if (IsOnGpu ? Call.Repr == Scalar::Float && usesFastMath(W, Place.In)
@@ -139,7 +140,10 @@ static void reportPower(const Workspace &W, const WarmPlace &Place,
     return;
   if (!Out.isFirstAt(Call.Text))
     return;
-  Out.report(Place.How >= Heat::EveryThread ? Level::Warning : Level::Advice,
+  Out.report(Place.How >= Heat::EveryThread &&
+                     WorkEstimate(W).standOut({{&Call, PowerCost}}, Place.In)
+                 ? Level::Warning
+                 : Level::Advice,
              Call.Text,
              formatv("this power has the constant exponent {0}, but runs the "
                      "code for any exponent",

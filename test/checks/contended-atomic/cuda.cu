@@ -20,6 +20,13 @@ __global__ void counts(const int *in, int *__restrict__ count, int n) {
 // FIXED:      kernel_body();
 // FIXED:      atomicAdd(count, block_sum);
 
+__global__ void countsLate(const float *in, int *__restrict__ count, int n) {
+  float v = 0;
+  for (int k = 0; k < n; ++k)
+    v += sinf(in[k] + threadIdx.x);
+  atomicAdd(count, v > 0); // expected-remark {{the threads of a warp}}
+}
+
 __global__ void repeats(const int *__restrict__ in, int *rows, int n) {
   const int row = threadIdx.x;
   for (int k = 0; k < n; ++k)

@@ -24,6 +24,13 @@ __global__ void powers(float *p, double *q, const int *counts, float s) {
 // UNSAFE:      q[i] += double(counts[i]) * counts[i];
 // UNSAFE:      q[i] += pow(q[i], kOrder);
 
+__global__ void beforeLongLoop(float *p) {
+  float v = powf(p[0], 2); // expected-remark {{exponent 2}}
+  for (int k = 0; k < 100; ++k)
+    v = sinf(v) + p[k];
+  p[threadIdx.x] = v;
+}
+
 __global__ void divides(float *p, const float *by, float dx, int n) {
   float sum = 0, last = 1;
   if (n > 0)
