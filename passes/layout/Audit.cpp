@@ -14,7 +14,8 @@ namespace kerf::layout {
 static bool isStandIn(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   return Class && isRuntimeDecl(*Class) &&
-         isOneOf(nameOf(Class), {"element_reference", "array_reference"});
+         isOneOf(nameOf(Class), {"element_reference", "indexed_element",
+                                 "nested_element", "array_reference"});
 }
 
 static bool isDeducedStandIn(QualType Type) {

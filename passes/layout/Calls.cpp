@@ -151,6 +151,14 @@ void Survey::pass(const Call &C, unsigned Index, Id Object) {
 
   const Operand Element{&Argument, value(&Argument)};
   connect(Element, To);
+  // A template for any type would take what a subscript yields as it is.
+  if (To.IsExact && !Types.isConstReference(Type)) {
+    Condition Rivalled = {laned(To.Node), !mixed(To.Node)};
+    if (const FunctionTemplateDecl *Template = C.Callee->getPrimaryTemplate();
+        Template && overloadsOf(*Template->getTemplatedDecl()).empty())
+      Rivalled.push_back({R.otherInstancesOf(*Template), Trait::Shared});
+    R.apply("as_reference", Argument, std::move(Rivalled));
+  }
   R.access(Element.Node, 0, 0, To.Node);
   R.object(Weight::Refusal, Argument.getSourceRange(),
            C.name() + " would notice that it gets a copy of this element",

@@ -212,6 +212,11 @@ void Survey::signature(const FunctionDecl &F) {
   for (const ParmVarDecl *P : F.parameters())
     parameter(F, *P);
 
+  if (F.getPrimaryTemplate() &&
+      none_of(F.parameters(),
+              [&](const ParmVarDecl *P) { return isTracked(P->getType()); }))
+    R.mark(R.otherInstancesOf(*F.getPrimaryTemplate()), Trait::Shared);
+
   const auto Respell = [&](const FunctionDecl &Text) {
     if (const FunctionTypeLoc Written = Text.getFunctionTypeLoc())
       spell(Written.getReturnLoc(), F.getReturnType(), Result);

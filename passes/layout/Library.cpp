@@ -194,10 +194,13 @@ Id Survey::transparent(const Call &C) {
     for (const Operand &Part : Parts) {
       if (Changes && C.Whole.getType()->isVoidType()) {
         R.access(Part.Node, AllFields, AllFields);
-        // A qualified name in a template finds only the overloads above it.
-        if (Function && Function->isTemplateInstantiation() && !R.isFlat())
+        if (!R.isFlat() && Types.of(*Part.Text) == Shape::Reference) {
+          R.replace(cast<CallExpr>(C.Whole).getCallee()->getSourceRange(),
+                    "kerf::swap", {laned(Part.Node)});
+          // A template may come before the struct.
           R.need(Need::Header, "kerf/aosoa.hpp", C.Whole.getSourceRange(),
                  laned(Part.Node));
+        }
       } else if (changesType(*Part.Text) &&
                  (Changes ||
                   (C.Whole.isGLValue() &&

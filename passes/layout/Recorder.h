@@ -28,6 +28,10 @@ public:
     return hashOf(nodeOf(F), "result");
   }
   Id thisOf(const clang::FunctionDecl &F) { return hashOf(nodeOf(F), "this"); }
+  /// It is Trait::Shared if some instance takes nothing that could change.
+  Id otherInstancesOf(const clang::FunctionTemplateDecl &Template) {
+    return hashOf(nodeAt(Template.getCanonicalDecl()->getLocation()), "others");
+  }
   /// The instances of a template share it, as they share the text.
   Id nodeAt(const clang::Stmt &S);
   Id nodeAt(clang::SourceLocation Place) {

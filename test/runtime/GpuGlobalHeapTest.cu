@@ -52,11 +52,12 @@ __global__ void beyond_the_heap(int *nulls) {
   nulls[1] = new (kerf::on_heap) Mortal[std::size_t{1} << 40] == nullptr;
 }
 
-template <class Kernel> std::pair<int, int> counts_of(Kernel kernel) {
+template <class Kernel> std::pair<int, int> counts_of(Kernel kernel, bool prepares = true) {
   int *counts = nullptr;
   cudaMallocManaged(&counts, 2 * sizeof(int));
   counts[0] = counts[1] = 0;
-  kerf::prepare_heap();
+  if (prepares)
+    kerf::prepare_heap();
   kernel<<<1, 32>>>(counts);
   EXPECT_EQ(cudaDeviceSynchronize(), cudaSuccess);
   const std::pair found(counts[0], counts[1]);
@@ -71,6 +72,57 @@ TEST(GpuGlobalHeap, DestroysAndFreesWholeObjects) {
 
 TEST(GpuGlobalHeap, YieldsNullWithoutRoom) {
   EXPECT_EQ(counts_of(beyond_the_heap), std::pair(1, 1));
+}
+
+TEST(GpuGlobalHeap, NeedsNoPreparation) {
+  cudaDeviceReset();
+  cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20);
+  // Once a kernel has used CUDA's heap, the context stays with that.
+  for (const bool prepares : {false, true})
+    EXPECT_EQ(counts_of(live_and_die, prepares), std::pair(40 * 32, 40 * (32 + 500 * 31 * 32 / 2)));
+  cudaDeviceReset();
+}
+
+/// Counts the mebibytes that can be had.
+__global__ void fill_up(int *counts) {
+  while (threadIdx.x == 0 && kerf::heap_malloc(1 << 20) != nullptr)
+    ++counts[0];
+}
+
+std::size_t free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+TEST(GpuGlobalHeap, FollowsItsLimitAndTakesNoMore) {
+  cudaDeviceReset();
+  kerf::prepare_heap();
+  const std::size_t before = free_memory();
+  ASSERT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 30), cudaSuccess);
+  EXPECT_GT(counts_of(fill_up).first, 950);
+  EXPECT_LT((before - free_memory()) >> 20, 1100U);
+  cudaDeviceReset();
+}
+
+__global__ void free_twice(int *counts) {
+  if (threadIdx.x != 0)
+    return;
+  void *const kept = kerf::heap_malloc(64), *const freed = kerf::heap_malloc(64);
+  kerf::heap_free(freed);
+  kerf::heap_free(freed);
+  kerf::heap_free(counts);
+  for (int i = 0; i < 100; ++i)
+    counts[0] += kerf::heap_malloc(64) == kept;
+}
+
+TEST(GpuGlobalHeap, ReportsABadFreeAndStaysSound) {
+  testing::internal::CaptureStdout();
+  EXPECT_EQ(counts_of(free_twice).first, 0);
+  const std::string said = testing::internal::GetCapturedStdout();
+  EXPECT_NE(said.find("was freed twice"), std::string::npos) << said;
+  EXPECT_NE(said.find("is no block of this heap"), std::string::npos) << said;
 }
 
 int last_of_ones(int n) {

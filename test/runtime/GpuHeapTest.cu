@@ -131,13 +131,25 @@ TEST(GpuHeap, HandsOutEveryLastBlockAndTakesEachBack) {
 }
 
 TEST(GpuHeap, ReportsTwoLanesThatFreeOneBlock) {
-  const kerf::heap<kerf::device_memory, kerf::heap_options<true>> heap(page);
+  const kerf::device_heap heap(page);
   const DeviceArray<void *> blocks(32);
   take<<<1, 32>>>(heap.handle(), blocks.data(), 64);
   EXPECT_NO_THROW(heap.check());
   give_back<<<1, 32>>>(heap.handle(), blocks.data(), 15);
   EXPECT_THROW(heap.check(), kerf::heap_error);
   EXPECT_EQ(heap.usage().blocks, 16U);
+}
+
+TEST(GpuHeap, StaysSoundAfterASecondFree) {
+  const kerf::device_heap heap(page);
+  const DeviceArray<void *> blocks(64);
+  take<<<1, 64>>>(heap.handle(), blocks.data(), 1024);
+  for (int again = 0; again < 2; ++again)
+    give_back<<<1, 8>>>(heap.handle(), blocks.data(), 7);
+  EXPECT_THROW(heap.check(), kerf::heap_error);
+  take<<<1, 32>>>(heap.handle(), blocks.data(), 1024);
+  const std::vector<void *> taken = blocks.fetch();
+  EXPECT_EQ(std::count(taken.begin(), taken.end(), nullptr), 24);
 }
 
 TEST(GpuHeap, KeepsBlocksApartThroughExhaustion) {

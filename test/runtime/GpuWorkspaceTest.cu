@@ -5,6 +5,8 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <list>
+#include <thread>
 
 // Scans of this type have 16 epochs, and so room for 8 tiles.
 template <>
@@ -25,7 +27,6 @@ TEST(Workspace, IsOneLaunchThatAGraphCanReplay) {
   kerf::scan_workspace<unsigned> workspace(values.size());
   const Stream stream;
   cudaGraph_t graph = nullptr;
-  // A capture in this mode fails if the call allocates or waits.
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   for (int i = 0; i < 2; ++i)
     kerf::inclusive_scan_n(workspace.on(stream), data.data(), values.size(),
@@ -95,18 +96,115 @@ TEST(WorkspaceMisuse, LeavesTheDataAsItWas) {
   EXPECT_THROW(kerf::scan_workspace<unsigned>().on(), std::invalid_argument);
   EXPECT_THROW(kerf::scan_workspace<unsigned>{SIZE_MAX}, std::length_error);
 
-  for (const int n : {9'001, -1}) {
-    const DeviceArray<int> size(std::vector<int>{n});
-    kerf::inclusive_scan_n(workspace.on(), data,
-                           kerf::device_size(size.data(), 9'000), data);
-    EXPECT_THROW(workspace.check(), std::length_error);
-    EXPECT_NO_THROW(workspace.check());
-  }
   EXPECT_TRUE(array.fetch() == values);
 
   workspace = kerf::scan_workspace<unsigned>(10'000);
   kerf::inclusive_scan_n(workspace.on(), data, 10'000, data);
   EXPECT_TRUE(array.fetch() == summed(values));
+}
+
+TEST(WorkspaceMisuseDeathTest, StopsAtASizeBeyondItsBound) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto scan_and_leave = [](int n) {
+    const DeviceArray<int> data(std::vector<int>(10'000)), size(std::vector<int>{n});
+    kerf::scan_workspace<int> workspace(10'000);
+    kerf::inclusive_scan_n(workspace.on(), data.data(), kerf::device_size(size.data(), 9'000), data.data());
+    std::_Exit(cudaDeviceSynchronize() == cudaErrorAssert);
+  };
+  for (const int n : {9'001, -1})
+    EXPECT_EXIT(scan_and_leave(n), testing::ExitedWithCode(1), "device_size is within its bound");
+}
+
+__global__ void linger(long long cycles) {
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+/// An array that is scanned in place, many times over.
+struct Summand {
+  explicit Summand(std::size_t n) : values(random_values<unsigned>(n)), data(values) {}
+
+  template <class Where> void scan(const Where &where) {
+    kerf::inclusive_scan_n(where, data.data(), values.size(), data.data());
+  }
+  bool was_scanned(int times) const { return data.fetch() == summed(values, times); }
+
+  std::vector<unsigned> values;
+  DeviceArray<unsigned> data;
+};
+
+// Long enough for all that follows it to be queued, and then to start at once.
+constexpr long long hold_cycles = 20'000'000;
+
+TEST(Workspace, ServesTwoStreamsAtOnce) {
+  Summand arrays[] = {Summand(900'001), Summand(300'007)};
+  kerf::scan_workspace<unsigned> workspace(900'001);
+  const Stream streams[2];
+  for (const Stream &stream : streams)
+    linger<<<1, 1, 0, stream>>>(hold_cycles);
+  for (int i = 0; i < 100; ++i)
+    arrays[i % 2].scan(workspace.on(streams[i % 2]));
+  EXPECT_TRUE(arrays[0].was_scanned(50) && arrays[1].was_scanned(50));
+}
+
+TEST(KeptWorkspace, ServesTwoGraphsOfOneStream) {
+  Summand arrays[] = {Summand(900'001), Summand(300'007)};
+  const Stream captured, streams[2];
+  // The second round takes what the graphs of the first have given back.
+  for (int round = 1; round <= 2; ++round) {
+    cudaGraphExec_t replays[2];
+    arrays[0].scan(kerf::kept_workspace(captured));
+    arrays[1].scan(kerf::kept_workspace(captured));
+    check(cudaStreamSynchronize(captured));
+    for (int i = 0; i < 2; ++i) {
+      cudaGraph_t graph = nullptr;
+      check(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal));
+      arrays[i].scan(kerf::kept_workspace(captured));
+      check(cudaStreamEndCapture(captured, &graph));
+      check(cudaGraphInstantiate(&replays[i], graph));
+      check(cudaGraphDestroy(graph));
+    }
+    for (const Stream &stream : streams)
+      linger<<<1, 1, 0, stream>>>(hold_cycles);
+    for (int i = 0; i < 40; ++i)
+      check(cudaGraphLaunch(replays[i % 2], streams[i % 2]));
+    for (cudaGraphExec_t replay : replays)
+      check(cudaGraphExecDestroy(replay));
+    EXPECT_TRUE(arrays[0].was_scanned(21 * round) && arrays[1].was_scanned(21 * round));
+  }
+}
+
+TEST(KeptWorkspace, ServesStreamsThatAreDestroyedWhileBusy) {
+  std::list<Summand> arrays;
+  for (int i = 0; i < 4; ++i)
+    arrays.emplace_back(300'007 + 100'000 * i);
+  for (Summand &array : arrays) {
+    const Stream stream;
+    linger<<<1, 1, 0, stream>>>(hold_cycles);
+    for (int i = 0; i < 30; ++i)
+      array.scan(kerf::kept_workspace(stream));
+  }
+  for (const Summand &array : arrays)
+    EXPECT_TRUE(array.was_scanned(30));
+}
+
+TEST(KeptWorkspace, ServesThreadsWithEverNewStreams) {
+  std::list<Summand> arrays;
+  std::vector<std::thread> threads;
+  for (int i = 0; i < 4; ++i)
+    threads.emplace_back([&array = arrays.emplace_back(20'011)] {
+      for (int k = 0; k < 150; ++k) {
+        const Stream stream;
+        array.scan(kerf::kept_workspace(stream));
+        check(cudaStreamSynchronize(stream));
+        array.scan(kerf::kept_workspace(cudaStreamPerThread));
+        check(cudaStreamSynchronize(cudaStreamPerThread));
+      }
+    });
+  for (std::thread &thread : threads)
+    thread.join();
+  for (const Summand &array : arrays)
+    EXPECT_TRUE(array.was_scanned(300));
 }
 
 __device__ std::uint8_t noise(std::size_t i) {

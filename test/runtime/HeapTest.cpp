@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <set>
@@ -12,7 +13,7 @@
 namespace {
 
 constexpr std::size_t page = kerf::heap_options<>::page_bytes;
-using CheckedHeap = kerf::heap<kerf::host_memory, kerf::heap_options<true>>;
+using Guarded = kerf::heap_options<true, page, true>;
 
 template <class Work> void in_threads(unsigned count, const Work &work) {
   std::vector<std::thread> threads;
@@ -30,7 +31,7 @@ std::vector<void *> drain(kerf::heap_handle<> heap, std::size_t bytes) {
   return blocks;
 }
 
-kerf::heap_misuse misuse_of(const CheckedHeap &heap) {
+template <class Heap> kerf::heap_misuse misuse_of(const Heap &heap) {
   try {
     heap.check();
   } catch (const kerf::heap_error &error) {
@@ -121,7 +122,7 @@ TEST(Heap, CountsItsUseAndResets) {
 }
 
 TEST(Heap, ReportsMisuseAndStaysWhole) {
-  CheckedHeap heap(8 * page);
+  kerf::host_heap heap(8 * page);
   const auto blocks = heap.handle();
   for (const std::size_t bytes : {48UL, 2 * page}) {
     for (const std::size_t offset : {0UL, 16UL, 100 * page}) {
@@ -137,6 +138,37 @@ TEST(Heap, ReportsMisuseAndStaysWhole) {
       EXPECT_EQ(heap.usage().blocks, offset == 0 ? 1U : 2U);
     }
   }
+}
+
+TEST(Heap, PrintsAMisuseThatNobodyAskedAbout) {
+  testing::internal::CaptureStderr();
+  {
+    const kerf::host_heap heap(page);
+    void *block = heap.handle().allocate(8);
+    heap.handle().free(block);
+    heap.handle().free(block);
+  }
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("was freed twice"),
+            std::string::npos);
+}
+
+TEST(Heap, GuardsNoticeOneByteTooMany) {
+  kerf::heap<kerf::host_memory, Guarded> heap(8 * page);
+  for (const std::size_t bytes :
+       {1UL, 64UL, 1000UL, page / 2, page, (2 * page) - 3})
+    for (const std::size_t beyond : {0, 1}) {
+      heap.reset();
+      void *block = heap.handle().allocate(bytes);
+      std::memset(block, 0, bytes + beyond);
+      heap.handle().free(block);
+      EXPECT_EQ(misuse_of(heap),
+                beyond ? kerf::heap_misuse::overrun : kerf::heap_misuse::none);
+      EXPECT_EQ(heap.usage().blocks, 0U);
+    }
+  EXPECT_EQ(heap.handle().allocate(8 * page), nullptr);
+  const kerf::pool<std::array<char, 64>, kerf::host_memory, Guarded> pool(2000);
+  for (int i = 0; i < 2000; ++i)
+    ASSERT_NE(pool.handle().allocate(), nullptr);
 }
 
 TEST(Heap, PoolHoldsWhatItPromises) {

@@ -122,12 +122,17 @@ TYPED_TEST(View, Swaps) {
   const auto p = this->p;
   swap(p[0], p[10]);
   EXPECT_TRUE(p[0] == particle(10) && p[10] == particle(0));
-  auto a = p[1];
-  auto b = p[11];
-  std::swap(a, b);
+  const typename TestFixture::Pointer::reference a = p[1], b = p[11];
+  using std::swap;
+  swap(a, b);
   EXPECT_TRUE(p[1] == particle(11) && p[11] == particle(1));
+  auto &&named = p[4];
+  std::swap(named, p[3]);
+  std::swap(p[4], p[5]);
+  EXPECT_TRUE(p[3] == particle(4) && p[4] == particle(5) &&
+              p[5] == particle(3));
   Particle lone = particle(99);
-  std::swap(lone, p[2]);
+  kerf::swap(lone, p[2]);
   EXPECT_TRUE(p[2] == particle(99) && lone == particle(2));
 }
 

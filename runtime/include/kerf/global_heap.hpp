@@ -9,6 +9,7 @@
 #include "heap/global.cuh"
 #endif
 
+#include <cstdio>
 #include <cstdlib>
 #include <new>
 #include <type_traits>
@@ -20,22 +21,55 @@ namespace detail::heap {
 inline void (*prepare_global)() = nullptr;
 
 #ifdef __CUDACC__
-static void set_handle_of_file(const heap_handle<> &handle) {
-  check(::cudaMemcpyToSymbol(handle_of_file, &handle, sizeof handle),
-        "hand the heap to the kernels");
-}
-
 [[maybe_unused]] static const bool is_file_enlisted = [] {
-  global::instance().enlist(set_handle_of_file);
+  global::instance().enlist(
+      {[](const global_handle &handle) {
+         check(::cudaMemcpyToSymbol(handle_of_file, &handle, sizeof handle),
+               "hand the heap to the kernels");
+       },
+       [] {
+         bool has = false;
+         check(::cudaMemcpyFromSymbol(&has, file_used_cuda_heap, sizeof has),
+               "make the heap");
+         return has;
+       }});
   prepare_global = [] { global::instance().prepare(); };
   return true;
 }();
+#endif
+
+#ifdef __CUDA_ARCH__
+KERF_DETAIL_INLINE bool is_prepared() { return handle_of_file.capacity() != 0; }
+
+KERF_DETAIL_INLINE void *from_cuda_heap(std::size_t bytes) {
+  return ::malloc(bytes);
+}
+KERF_DETAIL_INLINE void *from_cuda_heap(std::size_t bytes,
+                                        std::align_val_t alignment) {
+#ifdef __NVCC__
+  return __nv_aligned_device_malloc(bytes, static_cast<std::size_t>(alignment));
+#else
+  return ::operator new(bytes, alignment);
+#endif
+}
+
+KERF_DETAIL_INLINE void free_in_kernel(const void *block) {
+  if (!is_prepared())
+    return ::free(const_cast<void *>(block));
+  if (const heap_misuse what = handle_of_file.free(block);
+      what != heap_misuse::none)
+    ::printf("kerf: %p %s\n", block, describe(what));
+}
 #endif
 
 /// Like the built-in heap, it gives a block for 0 bytes too.
 template <bool IsArray, class... Alignment>
 KERF_DETAIL_INLINE void *obtain(std::size_t bytes, Alignment... alignment) {
 #ifdef __CUDA_ARCH__
+  if (!is_prepared()) {
+    file_used_cuda_heap = true;
+    return from_cuda_heap(bytes, alignment...);
+  }
   return handle_of_file.allocate(bytes == 0 ? 1 : bytes,
                                  static_cast<std::size_t>(alignment)...);
 #else
@@ -48,7 +82,7 @@ template <bool IsArray, class... Alignment>
 KERF_DETAIL_INLINE void give_back(void *block,
                                   [[maybe_unused]] Alignment... alignment) {
 #ifdef __CUDA_ARCH__
-  handle_of_file.free(block);
+  free_in_kernel(block);
 #else
   IsArray ? ::operator delete[](block, alignment...)
           : ::operator delete(block, alignment...);
@@ -57,11 +91,14 @@ KERF_DETAIL_INLINE void give_back(void *block,
 
 } // namespace detail::heap
 
-/// Call it before a launch that may allocate. The first call for a device makes
-/// the heap, sized from cudaLimitMallocHeapSize, and waits for that device.
+/// Makes the heap of the current device, sized from cudaLimitMallocHeapSize,
+/// and waits for that device if it had to. Without it, and under
+/// KERF_DEBUG_HEAP, kernels use CUDA's heap.
 inline void prepare_heap() {
+#ifndef KERF_DEBUG_HEAP
   if (detail::heap::prepare_global)
     detail::heap::prepare_global();
+#endif
 }
 
 KERF_DETAIL_INLINE void *heap_malloc(std::size_t bytes) {
@@ -74,7 +111,7 @@ KERF_DETAIL_INLINE void *heap_malloc(std::size_t bytes) {
 
 KERF_DETAIL_INLINE void heap_free(void *block) {
 #ifdef __CUDA_ARCH__
-  detail::heap::handle_of_file.free(block);
+  detail::heap::free_in_kernel(block);
 #else
   std::free(block);
 #endif
@@ -89,14 +126,20 @@ template <class T> KERF_DETAIL_INLINE void heap_delete(T *object) {
 #ifdef __CUDA_ARCH__
   if (object == nullptr)
     return;
-  const auto &heap = detail::heap::handle_of_file;
   const void *block = const_cast<std::remove_volatile_t<T> *>(object);
   // A base class may begin anywhere in the object.
-  if constexpr (std::has_virtual_destructor_v<T>)
-    block = heap.block_around(block);
+  if constexpr (std::has_virtual_destructor_v<T>) {
+    const auto &heap = detail::heap::handle_of_file;
+    if (!detail::heap::is_prepared()) {
+      delete object;
+      return;
+    }
+    if (heap.contains(block))
+      block = heap.block_around(block);
+  }
   if constexpr (std::is_class_v<T> || std::is_union_v<T>)
     object->~T();
-  heap.free(block);
+  detail::heap::free_in_kernel(block);
 #else
   delete object;
 #endif
@@ -107,7 +150,6 @@ template <class T> KERF_DETAIL_INLINE void heap_delete_array(T *first) {
 #ifdef __CUDA_ARCH__
   if (first == nullptr)
     return;
-  const auto &heap = detail::heap::handle_of_file;
   const void *block = const_cast<std::remove_volatile_t<T> *>(first);
   if constexpr (!std::is_trivially_destructible_v<T>) {
     // The Itanium ABI has the number of innermost elements just before them.
@@ -115,9 +157,10 @@ template <class T> KERF_DETAIL_INLINE void heap_delete_array(T *first) {
     const auto *count = static_cast<const std::size_t *>(block) - 1;
     for (std::size_t left = *count; left != 0; --left)
       reinterpret_cast<element *>(first)[left - 1].~element();
-    block = heap.block_around(count);
+    block = static_cast<const char *>(block) -
+            detail::greater(sizeof *count, alignof(element));
   }
-  heap.free(block);
+  detail::heap::free_in_kernel(block);
 #else
   delete[] first;
 #endif

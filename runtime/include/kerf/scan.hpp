@@ -9,7 +9,6 @@
 #ifdef __CUDACC__
 #include "scan/block.cuh"
 #include "scan/device.cuh"
-#include "scan/kept.cuh"
 #include "scan/rows.cuh"
 #include "scan/warp.cuh"
 #endif

@@ -104,4 +104,4 @@ int main() {
     cudaDeviceReset();
   }
 }
-// PTX-NOT: malloc
+// PTX: ld.const{{.*}}handle_of_file

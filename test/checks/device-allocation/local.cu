@@ -47,4 +47,4 @@ int main() {
   locals<<<1, 32>>>(nullptr, 0);
   notLocal<<<1, 32>>>(nullptr, nullptr);
 }
-// PTX-NOT: malloc
+// PTX: ld.{{.*}}handle_of_file

@@ -30,3 +30,23 @@ void scan_to_an_end(int *first, int *last) {
   // expected-error@*:* {{a scan takes a count, not an end}}
   kerf::inclusive_scan_n(kerf::seq, first, last, first);
 }
+
+void exchange(kerf::view<Point, 4> v) {
+  auto t = v[0];
+  v[0] = v[1];
+  v[1] = t; // expected-error@*:* {{refers to the element, and is no copy}}
+}
+
+void exchange_by_moves(kerf::view<Point, 8> v) {
+  auto t = v[0];
+  v[0] = std::move(v[1]);
+  v[1] = std::move(t); // expected-error@*:* {{refers to the element, and is no copy}}
+}
+
+struct Segment { Point from, to; };
+KERF_FIELDS(Segment, from, to);
+
+void other_copies(kerf::view<Segment, 4> v, kerf::element_reference<Point, 4> a, kerf::element_reference<Point, 4> b) {
+  auto field = v[0].from; // expected-error {{deleted constructor}}
+  std::swap(a, b); // expected-error {{no matching function}}
+}

@@ -191,7 +191,7 @@ class unique_storage
 public:
   using unique_storage::unique_ptr::unique_ptr;
 
-  typename view<std::remove_extent_t<T>, Lanes>::reference
+  typename view<std::remove_extent_t<T>, Lanes>::kerf_result
   operator[](std::size_t i) const {
     return this->get()[i];
   }
@@ -204,7 +204,7 @@ class unique_array
 public:
   using unique_array::unique_ptr::unique_ptr;
 
-  typename view<T, Lanes>::reference operator[](std::size_t i) const {
+  typename view<T, Lanes>::kerf_result operator[](std::size_t i) const {
     return this->get()[i];
   }
 };

@@ -40,6 +40,8 @@ public:
   using const_iterator = view<const T, Lanes>;
   using reference = typename iterator::reference;
   using const_reference = typename const_iterator::reference;
+  using result = typename iterator::kerf_result;
+  using const_result = typename const_iterator::kerf_result;
 
   array() = default;
 
@@ -73,14 +75,14 @@ public:
   KERF_DETAIL_INLINE operator iterator() { return data(); }
   KERF_DETAIL_INLINE operator const_iterator() const { return data(); }
 
-  reference at(size_type i) { return data()[detail::checked_index(i, N)]; }
-  const_reference at(size_type i) const {
+  result at(size_type i) { return data()[detail::checked_index(i, N)]; }
+  const_result at(size_type i) const {
     return data()[detail::checked_index(i, N)];
   }
-  KERF_DETAIL_INLINE reference front() { return data()[0]; }
-  KERF_DETAIL_INLINE const_reference front() const { return data()[0]; }
-  KERF_DETAIL_INLINE reference back() { return data()[N - 1]; }
-  KERF_DETAIL_INLINE const_reference back() const { return data()[N - 1]; }
+  KERF_DETAIL_INLINE result front() { return data()[0]; }
+  KERF_DETAIL_INLINE const_result front() const { return data()[0]; }
+  KERF_DETAIL_INLINE result back() { return data()[N - 1]; }
+  KERF_DETAIL_INLINE const_result back() const { return data()[N - 1]; }
 
   KERF_DETAIL_HD void fill(const T &value) {
     for (size_type i = 0; i < N; ++i)
@@ -90,12 +92,12 @@ public:
   void swap(array &other) noexcept { std::swap(storage_, other.storage_); }
 
   template <class Index, detail::if_index<Index> = 0>
-  KERF_DETAIL_INLINE reference operator[](Index i) {
+  KERF_DETAIL_INLINE result operator[](Index i) {
     return data()[i];
   }
 
   template <class Index, detail::if_index<Index> = 0>
-  KERF_DETAIL_INLINE const_reference operator[](Index i) const {
+  KERF_DETAIL_INLINE const_result operator[](Index i) const {
     return data()[i];
   }
 

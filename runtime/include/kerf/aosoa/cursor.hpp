@@ -6,7 +6,22 @@
 
 #include <iterator>
 
+namespace kerf {
+template <class T, std::size_t Lanes> class element_reference;
+}
+
 namespace kerf::detail {
+
+template <class T, std::size_t Lanes> class indexed_element;
+
+/// The type to name, for what a subscript yields.
+template <class Result> struct named {
+  using type = Result;
+};
+template <class T, std::size_t Lanes>
+struct named<const indexed_element<T, Lanes>> {
+  using type = element_reference<T, Lanes>;
+};
 
 /// Any index that a pointer takes, with no warning about its sign.
 template <class Index>
@@ -27,17 +42,18 @@ public:
   using iterator_category = std::random_access_iterator_tag;
   using difference_type = std::ptrdiff_t;
   using value_type = std::remove_const_t<T>;
-  using reference = Reference;
+  using reference = typename named<Reference>::type;
   using pointer = arrow<Reference>;
+  using kerf_result = Reference;
 
-  KERF_DETAIL_INLINE reference operator*() const {
-    return access::make<reference>(kerf_location_);
+  KERF_DETAIL_INLINE Reference operator*() const {
+    return access::make<Reference>(kerf_location_);
   }
 
   KERF_DETAIL_INLINE pointer operator->() const { return {**this}; }
 
   template <class Index, if_index<Index> = 0>
-  KERF_DETAIL_INLINE reference operator[](Index i) const {
+  KERF_DETAIL_INLINE Reference operator[](Index i) const {
     return *(self() + i);
   }
 

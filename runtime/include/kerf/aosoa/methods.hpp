@@ -57,6 +57,18 @@ template <class T, std::size_t Lanes> class element_reference;
 namespace detail {
 
 template <class T, std::size_t Lanes>
+std::true_type test_element(const element_reference<T, Lanes> *);
+template <class = void> std::false_type test_element(...);
+
+/// Keeps an overload for anything else from taking a class that is derived from
+/// an element_reference.
+template <class Other>
+using unless_element =
+    std::enable_if_t<!decltype(test_element(
+                         static_cast<std::decay_t<Other> *>(nullptr)))::value,
+                     int>;
+
+template <class T, std::size_t Lanes>
 using methods_t = decltype(access::methods<std::remove_const_t<T>,
                                            element_reference<T, Lanes>>(0));
 
@@ -113,7 +125,7 @@ template <std::size_t Lanes> struct byte_finder {
   }
 };
 
-template <class T, std::size_t Lanes, class Other>
+template <class T, std::size_t Lanes, class Other, unless_element<Other> = 0>
 KERF_DETAIL_INLINE bool same_element(const element_reference<T, Lanes> &,
                                      const Other &) {
   return false;
@@ -173,7 +185,8 @@ public:
   KERF_DETAIL_INLINE operator T &() { return object(); }
 
   /// Both parameters are the same argument; the second picks the overload.
-  template <bool MayShare, class Argument, class Other>
+  template <bool MayShare, class Argument, class Other,
+            unless_element<Other> = 0>
   KERF_DETAIL_INLINE passed_on<Argument> argument(Argument &&value,
                                                   const Other &) {
     return {static_cast<Argument &&>(value)};

@@ -9,16 +9,17 @@
 namespace kerf {
 
 template <class T, std::size_t Lanes> class view;
-template <class T, std::size_t Lanes> class element_reference;
 template <class T, std::size_t Lanes> class array_reference;
 
 namespace detail {
+
+template <class T, std::size_t Lanes> class nested_element;
 
 /// What stands for a T&, given whether a T that is no array is split in leaves.
 template <class T, std::size_t Lanes, bool Split>
 using proxy_t = std::conditional_t<
     std::is_array_v<T>, array_reference<T, Lanes>,
-    std::conditional_t<Split, element_reference<T, Lanes>, T &>>;
+    std::conditional_t<Split, const indexed_element<T, Lanes>, T &>>;
 
 template <class T, std::size_t Lanes, class = std::remove_const_t<T>>
 struct field_proxy {
@@ -54,13 +55,24 @@ template <class T, std::size_t Lanes> struct binder {
   static_assert(require_fields<T>());
 
   template <class Field>
-  using proxy = field_proxy_t<copy_const_t<T, Field>, Lanes>;
+  using proxy =
+      std::conditional_t<has_fields<Field>::value,
+                         nested_element<copy_const_t<T, Field>, Lanes>,
+                         field_proxy_t<copy_const_t<T, Field>, Lanes>>;
 };
 
 template <class T, std::size_t Lanes,
           class = decltype(sizeof(binder<T, Lanes>))>
 using members_t =
     typename description_t<std::remove_const_t<T>, binder<T, Lanes>>::members;
+
+template <class T, std::size_t Lanes, class... Fields>
+KERF_DETAIL_INLINE members_t<T, Lanes> members_at(location<Lanes> at,
+                                                  field_list<Fields...>) {
+  return {access::make<
+      typename binder<T, Lanes>::template proxy<typename Fields::type>>(
+      at.part(Fields::offset))...};
+}
 
 /// As a parameter, it takes an assignment operator away from a const proxy.
 template <int> struct read_only;
@@ -88,7 +100,7 @@ public:
       : kerf_location_(detail::access::location(other)) {}
 
   template <class Index, detail::if_index<Index> = 0>
-  KERF_DETAIL_INLINE typename iterator::reference operator[](Index i) const {
+  KERF_DETAIL_INLINE typename iterator::kerf_result operator[](Index i) const {
     return begin()[i];
   }
 
@@ -140,6 +152,11 @@ public:
   KERF_DETAIL_INLINE element_reference(const element_reference &other)
       : element_reference(other.kerf_location_) {}
 
+  /// Keeps std::swap away, which would save a reference in place of a value.
+  /// Being explicit, it does not stop a reference from being passed or
+  /// returned.
+  explicit element_reference(const element_reference &&) = delete;
+
   template <class U, std::size_t From,
             detail::if_converts<U, From, T, Lanes> = 0>
   KERF_DETAIL_INLINE element_reference(const element_reference<U, From> &other)
@@ -179,12 +196,37 @@ public:
     return *this = other.operator kerf_plain();
   }
 
+  template <class U, std::size_t From,
+            detail::if_converts<T, aos, std::remove_const_t<U>, aos> = 0>
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(const detail::indexed_element<U, From> &other) const {
+    return *this = other.kerf_read();
+  }
+
+  /// Only `auto x = p[i]` makes one that is not const.
+  template <class U, std::size_t From>
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(detail::indexed_element<U, From> &) const {
+    static_assert(
+        sizeof(U) == 0,
+        "kerf: `auto x = p[i]` refers to the element, and is no copy. Name the "
+        "struct's type for a copy, or write `auto &&x` for a reference");
+    return *this;
+  }
+  template <class U, std::size_t From>
+  KERF_DETAIL_INLINE const element_reference &
+  operator=(detail::indexed_element<U, From> &&named) const {
+    return *this = named;
+  }
+
   KERF_DETAIL_INLINE view<T, Lanes> operator&() const {
     return detail::access::make<view<T, Lanes>>(kerf_location_);
   }
 
 private:
   friend detail::access;
+  friend detail::indexed_element<T, Lanes>;
+  friend detail::nested_element<T, Lanes>;
 
   KERF_DETAIL_INLINE explicit element_reference(detail::location<Lanes> at)
       : element_reference(at, detail::fields_t<kerf_value>()) {}
@@ -200,6 +242,77 @@ private:
 
   detail::location<Lanes> kerf_location_;
 };
+
+namespace detail {
+
+/// What `p[i]` yields, as a const object. So `auto &&x = p[i]`, which is meant
+/// as a reference, has another type than `auto x = p[i]`, which may be meant as
+/// a copy.
+template <class T, std::size_t Lanes>
+class indexed_element : public element_reference<T, Lanes> {
+  using kerf_base = element_reference<T, Lanes>;
+  using kerf_plain = std::remove_const_t<T>;
+  /// The room for a value would swell the stack of a build without
+  /// optimisation.
+  static constexpr bool kerf_can_save = sizeof(T) <= 1024;
+
+public:
+  /// A template's `T copy = element` would make no copy.
+  indexed_element(const indexed_element &) = delete;
+
+  /// Saves the value for an assignment, as std::swap needs.
+  KERF_DETAIL_INLINE indexed_element(const indexed_element &&other)
+      : kerf_base(static_cast<const kerf_base &>(other)),
+        kerf_saved_(other.kerf_read()), kerf_is_saved_(true) {
+    static_assert(kerf_can_save,
+                  "kerf: exchange elements of this size with kerf::swap");
+  }
+
+  using kerf_base::operator=;
+  KERF_DETAIL_INLINE const kerf_base &
+  operator=(const indexed_element &other) const {
+    return kerf_base::operator=(other.kerf_read());
+  }
+
+private:
+  friend access;
+  template <class, std::size_t> friend class kerf::element_reference;
+
+  KERF_DETAIL_INLINE explicit indexed_element(location<Lanes> at)
+      : kerf_base(at) {}
+
+  KERF_DETAIL_INLINE kerf_plain kerf_read() const {
+    if constexpr (kerf_can_save)
+      if (kerf_is_saved_)
+        return kerf_saved_.value;
+    return static_cast<const kerf_base &>(*this).operator kerf_plain();
+  }
+
+  uninitialized<std::conditional_t<kerf_can_save, kerf_plain, char>>
+      kerf_saved_;
+  bool kerf_is_saved_ = false;
+};
+
+/// A field that is a struct itself. `auto x = p[i].field` does not compile.
+template <class T, std::size_t Lanes>
+class nested_element : public element_reference<T, Lanes> {
+public:
+  nested_element(const nested_element &) = delete;
+
+  using element_reference<T, Lanes>::operator=;
+  KERF_DETAIL_INLINE const element_reference<T, Lanes> &
+  operator=(const nested_element &other) const {
+    return element_reference<T, Lanes>::operator=(
+        static_cast<const element_reference<T, Lanes> &>(other));
+  }
+
+private:
+  friend access;
+  KERF_DETAIL_INLINE explicit nested_element(location<Lanes> at)
+      : element_reference<T, Lanes>(at) {}
+};
+
+} // namespace detail
 
 template <class T, std::size_t Lanes>
 KERF_DETAIL_INLINE void swap(element_reference<T, Lanes> a,
@@ -228,10 +341,12 @@ KERF_DETAIL_INLINE void swap(T &a, element_reference<T, Lanes> b) {
   kerf::swap(b, a);
 }
 
-} // namespace kerf
+/// For a template that exchanges elements in some instances only.
+template <class A, class B, detail::unless_element<A> = 0,
+          detail::unless_element<B> = 0>
+auto swap(A &&a, B &&b)
+    -> decltype(std::swap(static_cast<A &&>(a), static_cast<B &&>(b))) {
+  std::swap(static_cast<A &&>(a), static_cast<B &&>(b));
+}
 
-// Left to itself, std::swap of two named references would compile, save a
-// reference in place of a value, and lose an element without a word.
-namespace std {
-using kerf::swap; // NOLINT(bugprone-std-namespace-modification)
-} // namespace std
+} // namespace kerf

@@ -13,6 +13,7 @@ public:
   using size_type = std::size_t;
   using iterator = view<T, Lanes>;
   using reference = typename iterator::reference;
+  using result = typename iterator::kerf_result;
 
   span() = default;
   KERF_DETAIL_HD span(iterator first, size_type size)
@@ -35,9 +36,9 @@ public:
   KERF_DETAIL_HD size_type size() const { return size_; }
   KERF_DETAIL_HD size_type size_bytes() const { return size_ * sizeof(T); }
   KERF_DETAIL_HD bool empty() const { return size_ == 0; }
-  KERF_DETAIL_HD reference operator[](size_type i) const { return first_[i]; }
-  KERF_DETAIL_HD reference front() const { return first_[0]; }
-  KERF_DETAIL_HD reference back() const { return first_[size_ - 1]; }
+  KERF_DETAIL_HD result operator[](size_type i) const { return first_[i]; }
+  KERF_DETAIL_HD result front() const { return first_[0]; }
+  KERF_DETAIL_HD result back() const { return first_[size_ - 1]; }
   KERF_DETAIL_HD span first(size_type count) const { return {first_, count}; }
   KERF_DETAIL_HD span last(size_type count) const {
     return {end() - count, count};

@@ -22,7 +22,7 @@ template <class T, std::size_t Lanes, class Memory> class remote_reference {
 
 public:
   explicit remote_reference(view<T, Lanes> at) : at_(at) {}
-  remote_reference(const remote_reference &) = default;
+  remote_reference(const remote_reference &) = delete;
 
   operator value_type() const {
     uninitialized<value_type> copy;
@@ -38,6 +38,9 @@ public:
   const remote_reference &operator=(const remote_reference &other) const {
     return *this = other.operator value_type();
   }
+  /// Only `auto x = v[i]` makes one that is not const, and that is no copy.
+  void operator=(remote_reference &) const = delete;
+  void operator=(remote_reference &&) const = delete;
 
   view<T, Lanes> operator&() const { return at_; }
 
@@ -58,10 +61,9 @@ template <class T, std::size_t Lanes, class Memory = host_memory> class vector {
       typename std::iterator_traits<Iterator>::iterator_category;
   using staging = vector<T, Lanes, host_memory>;
   template <class Element>
-  using reference_to =
-      std::conditional_t<Memory::host_accessible,
-                         typename view<Element, Lanes>::reference,
-                         detail::remote_reference<Element, Lanes, Memory>>;
+  using reference_to = std::conditional_t<
+      Memory::host_accessible, typename view<Element, Lanes>::kerf_result,
+      const detail::remote_reference<Element, Lanes, Memory>>;
 
 public:
   using value_type = T;
@@ -73,8 +75,10 @@ public:
   using const_pointer = const_iterator;
   using reverse_iterator = std::reverse_iterator<iterator>;
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
-  using reference = reference_to<T>;
-  using const_reference = reference_to<const T>;
+  using result = reference_to<T>;
+  using const_result = reference_to<const T>;
+  using reference = typename detail::named<result>::type;
+  using const_reference = typename detail::named<const_result>::type;
 
   vector() = default;
   explicit vector(size_type n) { resize(n); }
@@ -165,16 +169,16 @@ public:
     return const_reverse_iterator(begin());
   }
 
-  reference operator[](size_type i) { return element(data() + i); }
-  const_reference operator[](size_type i) const { return element(data() + i); }
-  reference at(size_type i) { return (*this)[detail::checked_index(i, size_)]; }
-  const_reference at(size_type i) const {
+  result operator[](size_type i) { return element(data() + i); }
+  const_result operator[](size_type i) const { return element(data() + i); }
+  result at(size_type i) { return (*this)[detail::checked_index(i, size_)]; }
+  const_result at(size_type i) const {
     return (*this)[detail::checked_index(i, size_)];
   }
-  reference front() { return (*this)[0]; }
-  const_reference front() const { return (*this)[0]; }
-  reference back() { return (*this)[size_ - 1]; }
-  const_reference back() const { return (*this)[size_ - 1]; }
+  result front() { return (*this)[0]; }
+  const_result front() const { return (*this)[0]; }
+  result back() { return (*this)[size_ - 1]; }
+  const_result back() const { return (*this)[size_ - 1]; }
 
   void reserve(size_type n) {
     if (n > capacity_)
@@ -207,8 +211,7 @@ public:
 
   void push_back(const T &value) { resize(size_ + 1, value); }
 
-  template <class... Arguments>
-  reference emplace_back(Arguments &&...arguments) {
+  template <class... Arguments> result emplace_back(Arguments &&...arguments) {
     push_back(T(std::forward<Arguments>(arguments)...));
     return back();
   }

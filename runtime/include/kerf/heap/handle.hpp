@@ -1,25 +1,52 @@
 // What a kernel holds of a heap.
 #pragma once
 
+#include "guard.hpp"
 #include "supplier.hpp"
 
 #include <new>
 
 namespace kerf {
 
+#ifdef KERF_DEBUG_HEAP
+#define KERF_DETAIL_GUARDED true
+#else
+#define KERF_DETAIL_GUARDED false
+#endif
+
 /// `Checked` makes free() look for a double free and a foreign pointer.
-template <bool Checked = false, std::size_t PageBytes = 64 * 1024>
+/// `Guarded` makes it look for a write past the block's end too.
+template <bool Checked = true, std::size_t PageBytes = 64 * 1024,
+          bool Guarded = KERF_DETAIL_GUARDED>
 struct heap_options {
   static_assert((PageBytes & (PageBytes - 1)) == 0,
                 "kerf: the size of a page is a power of two");
 
-  static constexpr bool checked = Checked;
+  static constexpr bool checked = Checked || Guarded;
+  static constexpr bool guarded = Guarded;
   static constexpr std::size_t page_bytes = PageBytes;
 };
 
-enum class heap_misuse : std::uint8_t { none, double_free, foreign_pointer };
+#undef KERF_DETAIL_GUARDED
+
+enum class heap_misuse : std::uint8_t {
+  none,
+  double_free,
+  foreign_pointer,
+  overrun
+};
+
+namespace detail::heap {
+/// Follows a block's address in a message.
+KERF_DETAIL_INLINE const char *describe(heap_misuse what) {
+  return what == heap_misuse::double_free ? "was freed twice"
+         : what == heap_misuse::overrun   ? "was written past its end"
+                                          : "is no block of this heap";
+}
+} // namespace detail::heap
 
 template <class Memory, class Options> class heap;
+template <class T, class Memory, class Options> class pool;
 
 /// Trivially copyable, and good as long as its heap lives. One that was never
 /// given a heap must not be used.
@@ -33,30 +60,36 @@ public:
     using namespace detail::heap;
     if (bytes - 1 >= capacity() || alignment > page_bytes)
       return nullptr;
-    // A class that such a size is rounded to has the alignment too.
-    bytes =
-        alignment > grain ? (bytes + alignment - 1) & ~(alignment - 1) : bytes;
-    if (bytes > page_bytes / 2)
-      return allocate_pages(
-          static_cast<u32>((bytes + page_bytes - 1) / page_bytes));
-    return allocate_slot(size_class::of(static_cast<u32>(bytes)));
+    const std::size_t room = room_for(bytes, alignment);
+    void *const block =
+        room > page_bytes / 2
+            ? allocate_pages(static_cast<u32>(room / page_bytes))
+            : allocate_slot(size_class::of(static_cast<u32>(room)));
+    if constexpr (Options::guarded)
+      if (block != nullptr)
+        guard::set(block, bytes,
+                   room > page_bytes / 2
+                       ? room
+                       : size_class::of(static_cast<u32>(room)).bytes());
+    return block;
   }
 
-  /// Any thread may free a block, in any later kernel. Null does nothing.
-  KERF_DETAIL_INLINE void free(const void *block) const {
+  /// Any thread may free a block, in any later kernel. Null does nothing, and
+  /// neither does a pointer that is no live block. The result tells at least
+  /// one of the lanes that call this together what was wrong.
+  KERF_DETAIL_INLINE heap_misuse free(const void *block) const {
     using namespace detail::heap;
-    if (block == nullptr ||
-        (Options::checked &&
-         !expect(contains(block), heap_misuse::foreign_pointer, block)))
-      return;
+    if (block == nullptr)
+      return heap_misuse::none;
+    if (Options::checked && !contains(block))
+      return note(heap_misuse::foreign_pointer, block);
     const auto offset = static_cast<std::size_t>(
         static_cast<const char *>(block) - arena_.memory);
     const auto page = static_cast<u32>(offset / page_bytes);
     const page_state state{load(arena_.states()[page])};
-    if (state.kind() < arena_type::classes)
-      free_slot(page, {state.kind()}, offset % page_bytes, block);
-    else
-      free_pages(page, state, block);
+    return state.kind() < arena_type::classes
+               ? free_slot(page, {state.kind()}, offset % page_bytes, block)
+               : free_pages(page, state, block);
   }
 
   /// Null if there is no room, and then no constructor runs.
@@ -107,12 +140,23 @@ public:
 
 private:
   template <class, class> friend class heap;
+  template <class, class, class> friend class pool;
 
   using u32 = detail::heap::u32;
   using u64 = detail::heap::u64;
   static constexpr std::size_t page_bytes = Options::page_bytes;
   static constexpr u32 page_shift = detail::heap::shift_of(page_bytes);
   using arena_type = detail::heap::arena<page_shift>;
+
+  /// With the guard, and in whole pages from half a page on. A class that the
+  /// result is rounded to has the alignment too.
+  KERF_DETAIL_HD static constexpr std::size_t room_for(std::size_t bytes,
+                                                       std::size_t alignment) {
+    bytes += Options::guarded ? detail::heap::guard::least_bytes : 0;
+    const std::size_t unit = bytes > page_bytes / 2 ? page_bytes : alignment;
+    return unit > detail::heap::grain ? (bytes + unit - 1) & ~(unit - 1)
+                                      : bytes;
+  }
 
   /// The lanes of one class are served together by the first of them. The
   /// groups of a warp take their steps side by side.
@@ -144,6 +188,8 @@ private:
 
   KERF_DETAIL_INLINE void *allocate_pages(u32 length) const {
     using namespace detail::heap;
+    if (Options::guarded && length > arena_.pages)
+      return nullptr;
     const u32 first =
         length == 1
             ? search<page_shift>(arena_, page_state::run, 1).anywhere().page
@@ -152,62 +198,81 @@ private:
     return first == no_page ? nullptr : arena_.memory + first * page_bytes;
   }
 
-  KERF_DETAIL_INLINE void free_slot(u32 page, detail::heap::size_class size,
-                                    u32 offset, const void *block) const {
+  KERF_DETAIL_INLINE heap_misuse free_slot(u32 page,
+                                           detail::heap::size_class size,
+                                           u32 offset,
+                                           const void *block) const {
     using namespace detail::heap;
     const u32 slot = size.slot_at(offset);
+    if (Options::checked &&
+        (offset != slot * size.bytes() || slot >= arena_.slots_of(size.index)))
+      return note(heap_misuse::foreign_pointer, block);
     u32 &word = arena_.bitmap_word(page, slot / detail::warp_size);
     const u32 bit = 1U << slot % detail::warp_size;
-    if constexpr (Options::checked) {
-      release();
-      if (expect(offset == slot * size.bytes() &&
-                     slot < arena_.slots_of(size.index),
-                 heap_misuse::foreign_pointer, block) &&
-          expect((fetch_and(word, ~bit) & bit) != 0, heap_misuse::double_free,
-                 block))
-        arena_.count_freed(page, 1);
-    } else {
-      const lanes group(reinterpret_cast<std::uintptr_t>(&word));
-      const u32 bits = group.united(bit);
-      group.meet();
-      release();
-      if (group.rank() != 0)
-        return;
-      fetch_and(word, ~bits);
-      arena_.count_freed(page, group.size());
+    const heap_misuse overrun = Options::guarded && (load(word) & bit) != 0
+                                    ? look_past(block, size.bytes())
+                                    : heap_misuse::none;
+    const lanes group(reinterpret_cast<std::uintptr_t>(&word));
+    const u32 bits = group.united(bit);
+    group.meet();
+    release();
+    u32 live = bits;
+    if (group.rank() == 0) {
+      const u32 before = fetch_and(word, ~bits);
+      live &= Options::checked ? before : bits;
+      if (live != 0)
+        arena_.count_freed(page, count_bits(live));
     }
+    if constexpr (Options::checked) {
+      live = group.from_first(live);
+      if (group.any(count_bits(live) != group.size()) &&
+          (group.repeats(reinterpret_cast<std::uintptr_t>(block)) ||
+           (live & bit) == 0))
+        return note(heap_misuse::double_free, block);
+    }
+    return overrun;
   }
 
-  KERF_DETAIL_INLINE void free_pages(u32 page, detail::heap::page_state state,
-                                     const void *block) const {
+  KERF_DETAIL_INLINE heap_misuse free_pages(u32 page,
+                                            detail::heap::page_state state,
+                                            const void *block) const {
     using namespace detail::heap;
     const u32 length = state.freed();
     if constexpr (Options::checked) {
-      if (!expect(state.kind() == page_state::run &&
-                      block == arena_.memory + page * page_bytes,
-                  heap_misuse::foreign_pointer, block))
-        return;
+      if (state.kind() != page_state::run ||
+          block != arena_.memory + page * page_bytes)
+        return note(heap_misuse::foreign_pointer, block);
       // Of two threads that free it at once, one is the second.
       while (state.kind() == page_state::run &&
              !replace(arena_.states()[page], state.bits,
                       page_state::of(page_state::rest_of_run, 0).bits)) {
       }
-      if (!expect(state.kind() == page_state::run, heap_misuse::double_free,
-                  block))
-        return;
+      if (state.kind() != page_state::run)
+        return note(heap_misuse::double_free, block);
     }
+    const heap_misuse overrun = Options::guarded
+                                    ? look_past(block, length * page_bytes)
+                                    : heap_misuse::none;
     release();
     arena_.empty_pages(page, length);
+    return overrun;
   }
 
-  KERF_DETAIL_INLINE bool expect(bool holds, heap_misuse otherwise,
-                                 const void *block) const {
+  KERF_DETAIL_INLINE heap_misuse look_past(const void *block,
+                                           std::size_t room) const {
+    return detail::heap::guard::is_intact(block, room)
+               ? heap_misuse::none
+               : note(heap_misuse::overrun, block);
+  }
+
+  /// Keeps the first for the heap's owner.
+  KERF_DETAIL_INLINE heap_misuse note(heap_misuse what,
+                                      const void *block) const {
     if (u64 none = 0;
-        !holds &&
         detail::heap::replace(arena_.shared->misused, none,
                               u64{reinterpret_cast<std::uintptr_t>(block)}))
-      detail::heap::store(arena_.shared->misuse, static_cast<u32>(otherwise));
-    return holds;
+      detail::heap::store(arena_.shared->misuse, static_cast<u32>(what));
+    return what;
   }
 
   arena_type arena_;

@@ -86,10 +86,10 @@ public:
       : present_(__activemask()), group_(__match_any_sync(present_, key)) {}
 
   KERF_DETAIL_INLINE u32 size() const { return count_bits(group_); }
-  KERF_DETAIL_INLINE u32 rank() const {
-    u32 below = 0;
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(below));
-    return count_bits(group_ & below);
+  KERF_DETAIL_INLINE u32 rank() const { return count_bits(group_ & below()); }
+  /// Whether a lower lane of any group has the same value.
+  KERF_DETAIL_INLINE bool repeats(u64 value) const {
+    return (__match_any_sync(present_, value) & below()) != 0;
   }
   /// Whether it holds for a lane of any group.
   KERF_DETAIL_INLINE bool any(bool holds) const {
@@ -112,6 +112,12 @@ public:
   KERF_DETAIL_INLINE void meet() const { __syncwarp(present_); }
 
 private:
+  static KERF_DETAIL_INLINE u32 below() {
+    u32 mask = 0;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(mask));
+    return mask;
+  }
+
   u32 present_;
   u32 group_;
 };
@@ -171,6 +177,7 @@ public:
 
   static KERF_DETAIL_INLINE u32 size() { return 1; }
   static KERF_DETAIL_INLINE u32 rank() { return 0; }
+  static KERF_DETAIL_INLINE bool repeats(u64 /*value*/) { return false; }
   static KERF_DETAIL_INLINE bool any(bool holds) { return holds; }
   static KERF_DETAIL_INLINE u32 from_first(u32 value) { return value; }
   static KERF_DETAIL_INLINE u32 united(u32 bits) { return bits; }

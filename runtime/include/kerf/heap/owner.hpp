@@ -8,6 +8,7 @@
 #include "../detail/cuda_api.hpp"
 #endif
 
+#include <cstdio>
 #include <cstring>
 #include <sstream>
 #include <vector>
@@ -36,9 +37,8 @@ public:
 private:
   static std::string describe(heap_misuse what, std::uintptr_t address) {
     std::ostringstream text;
-    text << "kerf: 0x" << std::hex << address
-         << (what == heap_misuse::double_free ? " was freed twice"
-                                              : " is no block of this heap");
+    text << "kerf: 0x" << std::hex << address << ' '
+         << detail::heap::describe(what);
     return text.str();
   }
 
@@ -47,6 +47,8 @@ private:
 };
 
 namespace detail::heap {
+
+class global;
 
 /// How the host reaches a heap's tables, once no thread uses them.
 template <class Memory> struct tables {
@@ -81,29 +83,26 @@ public:
   using handle_type = heap_handle<Options>;
 
   /// Room for `bytes`, rounded up to whole pages. The tables come on top.
-  explicit heap(std::size_t bytes) {
-    constexpr std::size_t page = Options::page_bytes;
-    detail::check_count(bytes, detail::heap::page_state::longest_run * page,
-                        "too large a heap");
-    auto &arena = handle_.arena_;
-    arena = arena.shaped_for(static_cast<std::uint32_t>(
-        detail::greater<std::size_t>(detail::divide_up(bytes, page), 1)));
-    std::size_t space = capacity() + arena.table_bytes() + page;
-    memory_.reset(Memory::allocate(space));
-    void *first = memory_.get();
-    arena.memory =
-        static_cast<char *>(std::align(page, space - page, first, space));
-    arena.shared =
-        reinterpret_cast<detail::heap::control *>(arena.memory + capacity());
-    reset();
+  explicit heap(std::size_t bytes) : heap(bytes, nullptr) {}
+
+  heap(heap &&) noexcept = default;
+  heap &operator=(heap &&other) noexcept {
+    if (this != &other)
+      report();
+    memory_ = std::move(other.memory_);
+    handle_ = other.handle_;
+    is_reported_ = other.is_reported_;
+    return *this;
   }
+  ~heap() { report(); }
 
   handle_type handle() const { return handle_; }
   std::size_t capacity() const { return handle_.capacity(); }
 
   /// Frees every block, and runs no destructor.
   void reset() {
-    tables::clear(handle_.arena_.shared, handle_.arena_.table_bytes());
+    report();
+    clear();
   }
 
   heap_usage usage() const {
@@ -131,20 +130,60 @@ public:
     return found;
   }
 
-  /// Throws for the first bad pointer that was freed since the last reset.
+  /// Throws for the first misuse since the last reset. If it is not called,
+  /// that is printed when the heap is reset or destroyed.
   void check() const {
     static_assert(Options::checked, "kerf: this needs heap_options<true>");
     detail::heap::control shared{};
     tables::fetch(&shared, handle_.arena_.shared, sizeof shared);
+    is_reported_ = shared.misused != 0;
     if (shared.misused != 0)
       throw heap_error(static_cast<heap_misuse>(shared.misuse), shared.misused);
   }
 
 private:
+  friend class detail::heap::global;
   using tables = detail::heap::tables<Memory>;
+
+  /// With `pages`, which is aligned to a page, only the tables are allocated.
+  heap(std::size_t bytes, char *pages) {
+    constexpr std::size_t page = Options::page_bytes;
+    detail::check_count(bytes, detail::heap::page_state::longest_run * page,
+                        "too large a heap");
+    auto &arena = handle_.arena_;
+    arena = arena.shaped_for(static_cast<std::uint32_t>(
+        detail::greater<std::size_t>(detail::divide_up(bytes, page), 1)));
+    const std::size_t own = pages ? 0 : capacity();
+    std::size_t space = own + arena.table_bytes() + page;
+    memory_.reset(Memory::allocate(space));
+    void *first = memory_.get();
+    std::align(page, space - page, first, space);
+    arena.memory = pages ? pages : static_cast<char *>(first);
+    arena.shared = reinterpret_cast<detail::heap::control *>(
+        static_cast<char *>(first) + own);
+    clear();
+  }
+
+  void clear() {
+    tables::clear(handle_.arena_.shared, handle_.arena_.table_bytes());
+    is_reported_ = false;
+  }
+
+  void report() const noexcept {
+    if constexpr (Options::checked)
+      try {
+        if (memory_ && !is_reported_)
+          check();
+      } catch (const heap_error &error) {
+        std::fprintf(stderr, "%s\n", error.what());
+      } catch (...) { // NOLINT(bugprone-empty-catch): the device is gone, and
+                      // its record with it.
+      }
+  }
 
   detail::buffer<Memory> memory_;
   handle_type handle_{};
+  mutable bool is_reported_ = false;
 };
 
 } // namespace kerf

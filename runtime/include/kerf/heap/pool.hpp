@@ -48,13 +48,15 @@ public:
   using base::usage;
 
 private:
+  static constexpr std::size_t room =
+      base::handle_type::room_for(sizeof(T), alignof(T));
   static constexpr std::size_t run_bytes =
-      detail::divide_up(sizeof(T), Options::page_bytes) * Options::page_bytes;
+      detail::greater(room, Options::page_bytes);
 
   static std::size_t in_run() {
-    return sizeof(T) > run_bytes / 2
+    return room > run_bytes / 2
                ? 1
-               : run_bytes / detail::heap::size_class::of(sizeof(T)).bytes();
+               : run_bytes / detail::heap::size_class::of(room).bytes();
   }
   static std::size_t bytes_for(std::size_t count) {
     detail::check_count(count, detail::max_count(run_bytes),

@@ -145,6 +145,7 @@ public:
   using host_mirror_space = typename storage::host_mirror_space;
   using pointer = view<T, Lanes>;
   using reference = typename pointer::reference;
+  using result = typename pointer::kerf_result;
   using const_type = kokkos_view<const T, Lanes, Properties...>;
   using host_mirror_type =
       kokkos_view<element, Lanes, typename host_mirror_space::memory_space>;
@@ -207,7 +208,7 @@ public:
   }
 
   template <class Index, detail::if_index<Index> = 0>
-  KERF_DETAIL_INLINE reference operator[](Index i) const {
+  KERF_DETAIL_INLINE result operator[](Index i) const {
     return first_[i];
   }
 

@@ -1,7 +1,7 @@
 // The host's side of the device scan: its workspace, and its one launch.
 #pragma once
 
-#include "../detail/memory.hpp"
+#include "states.cuh"
 #include "tile.cuh"
 
 #include <utility>
@@ -9,7 +9,8 @@
 namespace kerf {
 
 /// In place of a size: one that the scan reads from device memory when it runs.
-/// The launch is sized for `bound`.
+/// The launch is sized for `bound`, and a size beyond that fails as an
+/// assertion does.
 template <class Integer> struct device_size {
   static_assert(std::is_integral_v<Integer>, "kerf: a size is an integer");
 
@@ -18,6 +19,15 @@ template <class Integer> struct device_size {
 
   const Integer *size;
   std::size_t bound;
+};
+
+/// The first argument of a scan on this stream, for callers with no place for a
+/// workspace.
+struct kept_workspace {
+  kept_workspace() = default;
+  explicit kept_workspace(cudaStream_t on) : stream(on) {}
+
+  cudaStream_t stream = nullptr;
 };
 
 namespace detail {
@@ -61,102 +71,97 @@ template <class T> struct tiling {
   }
 };
 
-template <class T> struct workspace_on_stream {
-  tile_states<T> states;
-  std::size_t capacity;
-  int device;
-  gpu where;
-};
-
-template <class T, class Integer, class Job>
-void scan(const workspace_on_stream<T> &workspace, const Job &job,
-          device_size<Integer> n) {
+/// `size` is a pointer to the size, or a nullptr_t if that is `bound`.
+template <class T, class Job, class Size>
+void launch_scan(state_set<T> *own, cudaStream_t stream, const Job &job,
+                 Size size, std::size_t bound) {
   static_assert(std::is_same_v<T, typename Job::value_type>,
                 "kerf: the workspace must be for the type of the output");
-  check_count(n.bound, workspace.capacity,
-              "too many elements for the workspace");
-  if (current_device() != workspace.device)
-    throw std::invalid_argument("kerf: the workspace is not on this device");
-  if (n.bound == 0 && !n.size && !job.total)
+  static_assert(sizeof(T) <= 1024 && alignof(T) <= 128,
+                "kerf: the device scan takes elements of at most 1024 bytes, "
+                "aligned to at most 128");
+  if (bound == 0 && std::is_null_pointer_v<Size> && !job.total)
     return;
-  constexpr auto kernel = scan_kernel<Job, Integer>;
-  const auto cut = tiling<T>::for_size(n.bound);
-  launch(kernel,
-         {cut.tiles(n.bound), tile_threads<T>, cut.tile_size() * sizeof(T),
-          can_start_early<kernel>(workspace.device)},
-         workspace.where, job, n.size, n.bound, cut.packets, workspace.states);
+  const auto cut = tiling<T>::for_size(bound);
+  const launch_shape shape{
+      cut.tiles(bound), tile_threads<T>, cut.tile_size() * sizeof(T),
+      can_start_early<scan_kernel<Job, Size>>(current_device())};
+  with_states(own, stream, shape.blocks, [&](tile_states<T> states) {
+    launch(scan_kernel<Job, Size>, shape, gpu(stream), job, size, bound,
+           cut.packets, states);
+  });
 }
 
+template <class T> struct workspace_on_stream {
+  state_set<T> *states;
+  std::size_t capacity;
+  int device;
+  cudaStream_t stream;
+
+  void admit(std::size_t n) const {
+    check_count(n, capacity, "too many elements for the workspace");
+    if (current_device() != device)
+      throw std::invalid_argument("kerf: the workspace is not on this device");
+  }
+};
+
 template <class T, class Job>
-void scan(const workspace_on_stream<T> &workspace, const Job &job,
-          std::size_t n) {
-  scan(workspace, job, device_size<std::size_t>(nullptr, n));
+void scan(const workspace_on_stream<T> &where, const Job &job, std::size_t n) {
+  where.admit(n);
+  launch_scan(where.states, where.stream, job, nullptr, n);
+}
+
+template <class T, class Integer, class Job>
+void scan(const workspace_on_stream<T> &where, const Job &job,
+          device_size<Integer> n) {
+  where.admit(n.bound);
+  if (!n.size)
+    throw std::invalid_argument("kerf: a device_size points to no size");
+  launch_scan(where.states, where.stream, job, n.size, n.bound);
+}
+
+template <class Job>
+void scan(kept_workspace where, const Job &job, std::size_t n) {
+  launch_scan<typename Job::value_type>(nullptr, where.stream, job, nullptr,
+                                        none_if_negative(n));
 }
 
 } // namespace detail
 
 /// The device memory for scans of up to `capacity` elements of T, on the device
-/// that is current now. Scans that share a workspace must not overlap in time.
+/// that is current now. It serves the first stream that it is used on; scans on
+/// others, and captured ones, are given memory as for a kept_workspace.
 template <class T> class scan_workspace {
-  static_assert(sizeof(T) <= 1024 && alignof(T) <= 128,
-                "kerf: the device scan takes elements of at most 1024 bytes, "
-                "aligned to at most 128");
-  using states = detail::tile_states<T>;
-
 public:
   /// Holds nothing, until one with memory is moved into it.
   scan_workspace() = default;
 
-  explicit scan_workspace(std::size_t capacity)
-      : capacity_(capacity), tiles_(detail::tiling<T>::most_tiles(capacity)) {
+  explicit scan_workspace(std::size_t capacity) : capacity_(capacity) {
+    const std::size_t tiles = detail::tiling<T>::most_tiles(capacity);
     detail::check_size<T>(capacity);
-    detail::check_count(tiles_, states::max_tiles, "too many tiles to scan");
+    detail::check_count(tiles, detail::tile_states<T>::max_tiles,
+                        "too many tiles to scan");
     device_ = detail::current_device();
-    memory_.reset(device_memory::allocate(states::bytes_for(tiles_)));
-    clear(memory_.get(), states::bytes_for(tiles_), cudaStreamPerThread);
+    states_ = std::make_unique<detail::state_set<T>>(tiles);
   }
 
-  std::size_t capacity() const noexcept { return memory_ ? capacity_ : 0; }
+  std::size_t capacity() const noexcept { return states_ ? capacity_ : 0; }
 
   /// The first argument of a scan that runs on this stream.
   detail::workspace_on_stream<T> on(cudaStream_t stream = nullptr) {
-    return {handle(), capacity_, device_, gpu(stream)};
+    if (!states_)
+      throw std::invalid_argument("kerf: the workspace holds no memory");
+    return {states_.get(), capacity_, device_, stream};
   }
 
-  /// Waits for the stream. Throws std::length_error if, since the last check, a
-  /// scan did nothing because its device_size was beyond its bound.
+  /// Waits for the stream, and throws if anything on it has failed.
   void check(cudaStream_t stream = nullptr) {
-    auto *const slot = handle().refused_size();
-    unsigned long long refused = 0;
-    detail::check(::cudaMemcpyAsync(&refused, slot, sizeof refused,
-                                    cudaMemcpyDeviceToHost, stream),
-                  "read the workspace");
-    detail::check(cudaStreamSynchronize(stream), "finish a scan");
-    if (refused == 0)
-      return;
-    clear(slot, sizeof refused, stream);
-    throw std::length_error(
-        "kerf: a scan was skipped: its size on the device, " +
-        std::to_string(static_cast<long long>(refused)) +
-        ", was out of bounds");
+    detail::check(cudaStreamSynchronize(on(stream).stream), "finish a scan");
   }
 
 private:
-  states handle() const {
-    if (!memory_)
-      throw std::invalid_argument("kerf: the workspace holds no memory");
-    return {memory_.get(), tiles_};
-  }
-
-  static void clear(void *memory, std::size_t bytes, cudaStream_t stream) {
-    detail::check(::cudaMemsetAsync(memory, 0, bytes, stream),
-                  "clear the workspace");
-    detail::check(cudaStreamSynchronize(stream), "clear the workspace");
-  }
-
-  detail::buffer<device_memory> memory_;
+  std::unique_ptr<detail::state_set<T>> states_;
   std::size_t capacity_ = 0;
-  std::size_t tiles_ = 0;
   int device_ = 0;
 };
 

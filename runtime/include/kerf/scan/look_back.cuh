@@ -12,7 +12,7 @@
 // writes each tag at most once to a word, so words with equal, current tags are
 // parts of one value, in whatever order they became visible. No other memory is
 // read on the strength of a tag, so there is nothing to release or acquire.
-// Launches are ordered by their stream.
+// states.cuh sees to it that launches with the same states follow each other.
 //
 // Epochs. The epoch shares a word with the ticket counter. The block that draws
 // the last ticket knows that all others have drawn theirs, and sets the word
@@ -69,9 +69,6 @@ public:
     if (const unsigned turn = last.epoch % tiles_; turn > last.tile)
       store(turn, blank, words<T>());
   }
-
-  /// Where a kernel leaves a size that it refused.
-  KERF_DETAIL_HD word *refused_size() const { return memory_ + 1; }
 
   /// Publishes a tile's sum, and returns the fold of all before the tile. For
   /// one whole warp, of which the first lane's arguments and result count.

@@ -141,7 +141,7 @@ template <class Job> struct scan_tile {
 /// The size is `bound`, unless `size` points to one.
 template <class Job, class Size>
 __global__ void __launch_bounds__(scan_tile<Job>::threads)
-    scan_kernel(const Job job, const Size *size, std::size_t bound,
+    scan_kernel(const Job job, [[maybe_unused]] Size size, std::size_t bound,
                 unsigned packets,
                 tile_states<typename Job::value_type> states) {
   using T = typename Job::value_type;
@@ -161,15 +161,19 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   };
 
   // Tickets mostly follow blockIdx, so some block will soon want this tile.
-  if (!size && threadIdx.x == threads - 1)
+  if (std::is_null_pointer_v<Size> && threadIdx.x == threads - 1)
     tile_of(blockIdx.x, bound).prefetch_input();
   await_earlier_kernels();
 
-  const std::size_t n = size ? static_cast<std::size_t>(*size) : bound;
-  if (n > bound) {
-    if (grid_thread() == 0)
-      *states.refused_size() = n;
-    return;
+  std::size_t n = bound;
+  if constexpr (!std::is_null_pointer_v<Size>) {
+    n = static_cast<std::size_t>(*size);
+    if (n > bound) {
+      if (grid_thread() == 0)
+        __assert_fail("a device_size is within its bound", "kerf/scan.hpp",
+                      __LINE__, "kerf::device_size");
+      return;
+    }
   }
   // The grid covers the bound. Only as many blocks as tiles draw a ticket.
   if (blockIdx.x * tile_size >= n) {
