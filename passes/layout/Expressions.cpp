@@ -148,6 +148,10 @@ Id Survey::offset(const Expr &Base, const Expr &Index) {
     if (R.constantOf(Index) != 0)
       R.mark(Node, Trait::Walked);
     noteIndex(R, Node, Index);
+    if (const auto *Taker = consumedBy<UnaryOperator>();
+        isa<ArraySubscriptExpr>(cast<const Stmt *>(Here.back())) &&
+        !(Taker && Taker->getOpcode() == UO_AddrOf) && !isRowOfFlat(R, Base))
+      markRow(R, Node, Index);
   }
   return Node;
 }

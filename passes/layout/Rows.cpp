@@ -28,6 +28,41 @@ bool isRowOfFlat(const Recorder &R, const Expr &E) {
   return Name && rowsCastOf(R, *Name->getDecl());
 }
 
+/// The other factor of the first product with a constant, among the terms of \p
+/// Sum.
+static const Expr *rowIn(const Recorder &R, const Expr &Sum) {
+  const auto *Binary = dyn_cast<BinaryOperator>(Sum.IgnoreParenImpCasts());
+  // The runtime computes in 64 bits, where a narrower unsigned number would not
+  // wrap.
+  if (!Binary || !Binary->getType()->isIntegerType() || R.constantOf(*Binary) ||
+      (Binary->getType()->isUnsignedIntegerType() &&
+       R.sizeOf(Binary->getType()) < sizeof(int64_t)))
+    return nullptr;
+  for (const auto &[One, Other] :
+       {std::pair(Binary->getLHS(), Binary->getRHS()),
+        std::pair(Binary->getRHS(), Binary->getLHS())}) {
+    if (!One->IgnoreParenImpCasts()
+             ->getType()
+             ->isIntegralOrUnscopedEnumerationType() ||
+        !Other->IgnoreParenImpCasts()
+             ->getType()
+             ->isIntegralOrUnscopedEnumerationType())
+      return nullptr;
+    if (Binary->getOpcode() == BO_Mul && R.constantOf(*Other) > 1)
+      return One;
+    if (const Expr *Row =
+            Binary->getOpcode() == BO_Add ? rowIn(R, *One) : nullptr)
+      return Row;
+  }
+  return nullptr;
+}
+
+void markRow(Recorder &R, Id Array, const Expr &Index) {
+  if (const Expr *Row = R.isFlat() ? rowIn(R, Index) : nullptr;
+      Row && !Row->getBeginLoc().isMacroID() && !Row->getEndLoc().isMacroID())
+    R.apply("row", *Row, {laned(Array)});
+}
+
 void declareRows(Recorder &R, const VarDecl &V, bool StandsAlone) {
   const ExplicitCastExpr &Cast = *rowsCastOf(R, V);
   const Id Node = R.nodeOf(V);

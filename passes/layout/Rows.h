@@ -25,6 +25,9 @@ void declareRows(Recorder &R, const clang::VarDecl &V, bool StandsAlone);
 /// down to the numbers.
 void useRows(Recorder &R, ArrayRef<Ancestor> Here, const clang::ValueDecl &V);
 
+/// Writes `a[i * K + j]` as `a[kerf::row(i) * K + j]`.
+void markRow(Recorder &R, Id Array, const clang::Expr &Index);
+
 } // namespace kerf::layout
 
 #endif // KERF_PASSES_LAYOUT_ROWS_H

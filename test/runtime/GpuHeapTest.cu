@@ -117,7 +117,7 @@ TEST(GpuHeap, ServesOneWarpFromTwoHeaps) {
 
 TEST(GpuHeap, HandsOutEveryLastBlockAndTakesEachBack) {
   const kerf::device_heap heap(512 * page);
-  for (const std::size_t bytes : {1024UL, 4096UL, 512UL, page}) {
+  for (const std::size_t bytes : {1024UL, 4096UL, 16384UL, 512UL, page}) {
     const auto count = static_cast<unsigned>(heap.capacity() / bytes);
     const DeviceArray<void *> blocks(take_all(heap.handle(), count, bytes));
     EXPECT_EQ(take_all(heap.handle(), 256, bytes), std::vector<void *>(256));
@@ -138,6 +138,22 @@ TEST(GpuHeap, ReportsTwoLanesThatFreeOneBlock) {
   give_back<<<1, 32>>>(heap.handle(), blocks.data(), 15);
   EXPECT_THROW(heap.check(), kerf::heap_error);
   EXPECT_EQ(heap.usage().blocks, 16U);
+}
+
+/// On the device, a quotient is made from a reciprocal.
+struct FindsSlots {
+  __device__ bool operator()(std::size_t i) const {
+    using size_class = kerf::detail::heap::size_class<16>;
+    const auto bytes = static_cast<unsigned>(i % size_class::largest + 1);
+    const size_class size = size_class::of(bytes);
+    const unsigned offset = i / size_class::largest * 16;
+    return size.bytes() >= bytes && (size.index == 0 || size_class{size.index - 1}.bytes() < bytes) &&
+           size.slot_at(offset) == offset / size.bytes();
+  }
+};
+
+TEST(GpuHeap, FindsEveryClassAndSlot) {
+  EXPECT_TRUE(holds_everywhere(kerf::detail::heap::size_class<16>::largest * (page / 16 + 1), FindsSlots()));
 }
 
 TEST(GpuHeap, StaysSoundAfterASecondFree) {

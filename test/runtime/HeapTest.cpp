@@ -40,17 +40,32 @@ template <class Heap> kerf::heap_misuse misuse_of(const Heap &heap) {
   return kerf::heap_misuse::none;
 }
 
-TEST(Heap, RoundsEverySizeToTheLeastClassThatHoldsIt) {
-  using kerf::detail::heap::size_class;
-  for (std::uint32_t bytes = 1; bytes <= page / 2; ++bytes) {
+template <std::uint32_t PageShift> void expect_least_classes() {
+  using size_class = kerf::detail::heap::size_class<PageShift>;
+  for (std::uint32_t bytes = 1; bytes <= size_class::largest; ++bytes) {
     const size_class size = size_class::of(bytes);
+    ASSERT_LT(size.index, size_class::count);
     ASSERT_GE(size.bytes(), bytes);
-    ASSERT_TRUE(size.index == 0 || size_class{size.index - 1}.bytes() < bytes);
+    ASSERT_TRUE(size.index == 0 || size_class{size.index - 1}.bytes() < bytes ||
+                size_class{size.index - 1}.bytes() == size.bytes());
   }
-  EXPECT_EQ(size_class::of(page / 2).index + 1, size_class::count(15));
-  for (size_class size{0}; size.index < size_class::count(15); ++size.index)
-    for (std::uint32_t offset = 0; offset <= page; offset += 16)
-      ASSERT_EQ(size.slot_at(offset), offset / size.bytes());
+}
+
+TEST(Heap, RoundsEverySizeToTheLeastClassThatHoldsIt) {
+  expect_least_classes<10>();
+  expect_least_classes<11>();
+  expect_least_classes<13>();
+  expect_least_classes<16>();
+}
+
+TEST(Heap, HandsOutMostOfItsMemoryAtEverySize) {
+  // One byte more than a block's room is the worst case of the next size.
+  for (std::size_t bytes = 97; bytes < 8 * page;) {
+    kerf::host_heap heap(bytes < 4096 ? page : 400 * page);
+    const std::size_t count = drain(heap.handle(), bytes).size();
+    ASSERT_GE(count * bytes * 100, heap.capacity() * 85) << bytes;
+    bytes = (heap.usage().bytes / count) + 1;
+  }
 }
 
 TEST(Heap, HasStatedResultsAtTheEdges) {
@@ -88,9 +103,10 @@ TEST(Heap, ReusesASlotAtOnceAndAPageForAnyClass) {
   blocks.free(first);
 
   for (const std::size_t bytes :
-       {256UL, 4096UL, 80UL, page, 2 * page, 20 * page}) {
+       {256UL, 4096UL, 80UL, 40960UL, page, 2 * page, 20 * page}) {
     const std::vector<void *> all = drain(blocks, bytes);
-    EXPECT_EQ(all.size(), bytes < page ? page / bytes * 20 : 20 * page / bytes);
+    EXPECT_EQ(all.size(),
+              bytes < page / 2 ? page / bytes * 20 : 20 * page / bytes);
     EXPECT_EQ(std::set(all.begin(), all.end()).size(), all.size());
     blocks.free(all[all.size() / 3]);
     EXPECT_EQ(drain(blocks, bytes), std::vector{all[all.size() / 3]});
@@ -106,7 +122,7 @@ TEST(Heap, FindsTheOnlyRun) {
     heap.handle().free(pages[freed]);
   EXPECT_EQ(heap.usage().largest_run, 3 * page);
   EXPECT_EQ(heap.handle().allocate(4 * page), nullptr);
-  EXPECT_EQ(heap.handle().allocate(3 * page), pages[14]);
+  EXPECT_EQ(heap.handle().allocate(3 * page), pages[16]);
 }
 
 TEST(Heap, CountsItsUseAndResets) {
@@ -115,7 +131,7 @@ TEST(Heap, CountsItsUseAndResets) {
   heap.handle().allocate(page + 1);
   const kerf::heap_usage used = heap.usage();
   EXPECT_EQ(used.blocks, 2U);
-  EXPECT_EQ(used.bytes, 112 + (2 * page));
+  EXPECT_EQ(used.bytes, 112 + page + (page / 32));
   EXPECT_EQ(used.bytes_in_pages, 3 * page);
   heap.reset();
   EXPECT_NE(heap.handle().allocate(8 * page), nullptr);
@@ -215,9 +231,9 @@ TEST(Heap, KeepsBlocksApartThroughExhaustion) {
 
 // With no lock of the test's own, only the heap orders one owner's writes
 // before the next one's.
-TEST(Heap, NeverRefusesWhatWasJustFreed) {
-  const kerf::host_heap heap(16 * page);
-  std::vector<void *> all = drain(heap.handle(), 2048);
+void expect_no_refusal(std::size_t bytes) {
+  const kerf::host_heap heap(512 * bytes);
+  std::vector<void *> all = drain(heap.handle(), bytes);
   std::atomic<unsigned> nulls{0};
   constexpr unsigned threads = 8;
   in_threads(threads, [&](unsigned thread) {
@@ -225,11 +241,32 @@ TEST(Heap, NeverRefusesWhatWasJustFreed) {
       void *&block =
           all[(scramble(step) % (all.size() / threads) * threads) + thread];
       heap.handle().free(block);
-      block = heap.handle().allocate(2048);
+      block = heap.handle().allocate(bytes);
       if (block == nullptr)
         nulls.fetch_add(1, std::memory_order_relaxed);
       else
         *static_cast<unsigned *>(block) = thread;
+    }
+  });
+  EXPECT_EQ(nulls, 0U);
+}
+
+TEST(Heap, NeverRefusesWhatWasJustFreed) {
+  expect_no_refusal(2048);
+  expect_no_refusal(20 * 2048);
+}
+
+TEST(Heap, PoolOfLargeObjectsLosesNoRoom) {
+  using Large = std::array<char, 100000>;
+  const kerf::host_pool<Large> pool(48);
+  std::atomic<unsigned> nulls{0};
+  in_threads(6, [&](unsigned thread) {
+    Large *held[8] = {};
+    for (std::uint64_t step = 0; step < 20000; ++step) {
+      Large *&object = held[scramble((step * 6) + thread) % 8];
+      pool.handle().free(object);
+      object = pool.handle().allocate();
+      nulls.fetch_add(object == nullptr ? 1 : 0, std::memory_order_relaxed);
     }
   });
   EXPECT_EQ(nulls, 0U);

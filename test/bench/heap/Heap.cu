@@ -23,6 +23,7 @@ constexpr unsigned most_frames = 4;
 
 __device__ Count nulls;
 __device__ Count handed_out;
+__device__ Count overlaps;
 
 __device__ unsigned scramble(Count seed) {
   seed = (seed ^ (seed >> 31)) * 0x9E3779B97F4A7C15U + 1;
@@ -49,6 +50,29 @@ __global__ void take(Handle heap, void **blocks, unsigned bytes) {
 __global__ void give_back(Handle heap, void **blocks) {
   if (void *block = blocks[thread_index()])
     heap.free(block);
+}
+
+/// A thread frees the block of one that ran far from it, and from its neighbours' too.
+__global__ void give_back_shuffled(Handle heap, void **blocks) {
+  unsigned other = thread_index();
+  // Each step is a permutation.
+  for (const unsigned odd : {0x9E3779B9U, 0x85EBCA6BU}) {
+    other = other * odd % threads;
+    other ^= other >> 10;
+  }
+  if (void *block = blocks[other])
+    heap.free(block);
+}
+
+/// Fills each block with its owner's number, or counts the words that have lost that.
+__global__ void stamp(void **blocks, unsigned bytes, bool verifies) {
+  auto *words = static_cast<unsigned *>(blocks[thread_index()]);
+  const auto own = static_cast<unsigned>(thread_index());
+  for (unsigned k = 0; words != nullptr && k < size_for(bytes, own) / sizeof own; k += 4)
+    if (!verifies)
+      words[k] = own;
+    else if (words[k] != own)
+      atomicAdd(&overlaps, 1);
 }
 
 __global__ void update(void **blocks, unsigned bytes) {
@@ -118,21 +142,23 @@ double milliseconds(const std::function<void()> &work) {
 }
 
 /// The first round, and the median of the next 15, or of those within a second.
-void report(double operations, const std::function<void()> &round) {
+/// `verify` runs on the heap as those rounds have left it.
+void report(double operations, const std::function<void()> &round, const std::function<void()> &verify = [] {}) {
   const double first = milliseconds(round);
   std::vector<double> times;
   for (double spent = 0; times.size() < 15 && spent < 1e3;
        spent += times.back())
     times.push_back(milliseconds(round));
   std::sort(times.begin(), times.end());
-  std::printf("{\"first\": %g, \"warm\": %g, \"nulls\": %llu}\n",
+  verify();
+  std::printf("{\"first\": %g, \"warm\": %g, \"nulls\": %llu, \"overlaps\": %llu}\n",
               operations / first / 1e3,
-              operations / times[times.size() / 2] / 1e3, read(nulls));
+              operations / times[times.size() / 2] / 1e3, read(nulls), read(overlaps));
 }
 
 int main(int argc, char **argv) {
   if (argc != 3) {
-    std::fputs("usage: Heap (pairs|write|churn|frames|share|null) BYTES\n",
+    std::fputs("usage: Heap (pairs|shuffled|write|churn|frames|share|null) BYTES\n",
                stderr);
     return 2;
   }
@@ -148,7 +174,7 @@ int main(int argc, char **argv) {
 
   // Loading the code is no part of the first round.
   cudaFuncAttributes loaded{};
-  for (const void *kernel : {(void *)take, (void *)give_back, (void *)update,
+  for (const void *kernel : {(void *)take, (void *)give_back, (void *)give_back_shuffled, (void *)update,
                              (void *)churn, (void *)drift})
     check(cudaFuncGetAttributes(&loaded, kernel));
   constexpr unsigned grid = threads / block_size;
@@ -156,9 +182,15 @@ int main(int argc, char **argv) {
   await_device();
 
   if (fills_up) {
-    exhaust<<<grid / 64, block_size>>>(heap, bytes);
+    // What is in flight at the first null must be little.
+    exhaust<<<bytes > 4096 ? 1 : grid / 64, bytes > 4096 ? 32 : block_size>>>(heap, bytes);
     await_device();
   }
+  const auto verify = [&] {
+    take<<<grid, block_size>>>(heap, blocks, bytes);
+    for (const bool verifies : {false, true})
+      stamp<<<grid, block_size>>>(blocks, bytes, verifies);
+  };
   if (what == "share") {
     std::printf("{\"share\": %g}\n",
                 static_cast<double>(read(handed_out)) / capacity);
@@ -166,7 +198,7 @@ int main(int argc, char **argv) {
     report(threads, [&] { take<<<grid, block_size>>>(heap, blocks, bytes); });
   } else if (what == "churn") {
     report(double{threads} * churns,
-           [&] { churn<<<grid, block_size>>>(heap); });
+           [&] { churn<<<grid, block_size>>>(heap); }, verify);
   } else if (what == "frames") {
     unsigned step = 0;
     report(threads, [&] { drift<<<grid, block_size>>>(heap, blocks, step++); });
@@ -175,7 +207,7 @@ int main(int argc, char **argv) {
       take<<<grid, block_size>>>(heap, blocks, bytes);
       for (int pass = 0; what == "write" && pass < 4; ++pass)
         update<<<grid, block_size>>>(blocks, bytes);
-      give_back<<<grid, block_size>>>(heap, blocks);
-    });
+      (what == "shuffled" ? give_back_shuffled : give_back)<<<grid, block_size>>>(heap, blocks);
+    }, verify);
   }
 }

@@ -21,10 +21,13 @@ HEADLINE = {
     "churn, 64 B": "churn 64",
 }
 OTHERS = {
+    "shuffled, 64 B": "shuffled 64",
+    "shuffled, 1 KiB": "shuffled 1024",
     "written, 16 B": "write 16",
     "written, 64 B": "write 64",
     "frames": "frames 512",
     "share, 256 B": "share 256",
+    **{f"share, {size:,} B": f"share {size}" for size in (97, 9361, 12289, 40000, 100000)},
     "share, mixed": "share 0",
     "null, 256 B": "null 256",
 }
@@ -39,7 +42,8 @@ def measure(program, case):
         return {"failed": f"over {SECONDS} s"}
     if done.returncode != 0:
         return {"failed": "crash"}
-    return json.loads(done.stdout.splitlines()[-1])
+    result = json.loads(done.stdout.splitlines()[-1])
+    return {"failed": "blocks overlap"} if result.get("overlaps") else result
 
 
 def cell(result, case):

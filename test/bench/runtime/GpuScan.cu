@@ -44,18 +44,20 @@ std::vector<std::string> cub_names() {
   };
 }
 
+enum class Use { stream, graph, graph_after_kernel };
+
 template <class T> class Bench {
 public:
-  /// `skip` elements take both arrays off their alignment.
-  explicit Bench(std::size_t skip = 0)
-      : in(input.data() + skip), out(output.data() + skip) {
+  /// The skips, in elements, take the arrays off their alignment.
+  explicit Bench(std::size_t in_skip = 0, std::size_t out_skip = 0)
+      : in(input.data() + in_skip), out(output.data() + out_skip) {
     check(cudaStreamCreate(&stream));
     fill<<<blocks_for(max_size), 128>>>(in, max_size);
   }
   ~Bench() { cudaStreamDestroy(stream); }
 
   /// The times of a copy, kerf and each CUB.
-  std::vector<double> time(int n, bool in_graph = false) {
+  std::vector<double> time(int n, Use use = Use::stream) {
     std::vector<Work> contenders = {
         copy(n),
         [&] { kerf::inclusive_scan_n(workspace.on(stream), in, n, out); },
@@ -66,7 +68,13 @@ public:
     };
     for (std::size_t i = 1; i < contenders.size(); ++i)
       require_right(contenders[i], n, n);
-    return in_graph ? race_graphs(contenders) : race(contenders, await_device);
+    if (use == Use::graph_after_kernel)
+      for (Work &work : contenders)
+        work = [this, work] {
+          fill<<<1, 128, 0, stream>>>(in, 128);
+          work();
+        };
+    return use == Use::stream ? race(contenders, await_device) : race_graphs(contenders, n > 1 << 22 ? 4 : 100);
   }
 
   /// The times of a copy and kerf.
@@ -101,8 +109,7 @@ private:
   }
 
   /// A graph of many calls leaves out what the host spends on each launch.
-  std::vector<double> race_graphs(const std::vector<Work> &contenders) {
-    constexpr int calls = 100;
+  std::vector<double> race_graphs(const std::vector<Work> &contenders, int calls) {
     std::vector<Work> replays;
     for (const Work &work : contenders) {
       cudaGraph_t graph = nullptr;
@@ -137,16 +144,15 @@ double best_cub(const std::vector<double> &times) {
   return *std::min_element(times.begin() + 2, times.end());
 }
 
-void print_times(const std::string &title, const std::vector<int> &logs,
-                 std::size_t skip, bool in_graph) {
+void print_times(const std::string &title, const std::vector<int> &logs, Use use) {
   std::vector<std::string> columns = {"n", "copy, µs", "kerf, µs"};
   for (const std::string &name : cub_names())
     columns.push_back(name + ", µs");
   columns.insert(columns.end(), {"against the faster CUB", "of a copy"});
   table(title, columns);
-  Bench<std::int32_t> bench(skip);
+  Bench<std::int32_t> bench;
   for (const int log : logs) {
-    const auto times = bench.time(1 << log, in_graph);
+    const auto times = bench.time(1 << log, use);
     std::vector<std::string> cells = {power(log)};
     for (const double time : times)
       cells.push_back(number(time));
@@ -167,18 +173,42 @@ template <class... T> void print_speedups(const std::vector<int> &logs) {
   }
 }
 
+template <class T> void print_harder(const char *type, const std::vector<int> &sizes) {
+  for (const auto &[off, in_skip, out_skip] : {std::tuple("neither", 0, 0), {"both", 1, 1}, {"input", 1, 0}, {"output", 0, 1}}) {
+    Bench<T> bench(in_skip, out_skip);
+    for (const auto &[name, use] : {std::pair("stream", Use::stream), {"graph", Use::graph}, {"graph, after a kernel", Use::graph_after_kernel}}) {
+      std::vector<std::string> cells = {type, off, name};
+      std::vector<double> times;
+      for (const int n : sizes) {
+        times = bench.time(n, use);
+        cells.push_back(speedup(times[1], best_cub(times)));
+      }
+      cells.push_back(share(times[1], times[0]));
+      row(cells);
+    }
+  }
+}
+
 } // namespace
 
 int main() {
   std::vector<int> logs;
   for (int log = 10; log <= max_log; ++log)
     logs.push_back(log);
-  print_times("Device scan of int32", logs, 0, false);
+  print_times("Device scan of int32", logs, Use::stream);
   table("Other types, against the faster CUB",
         {"n", "int64", "float", "double"});
   print_speedups<std::int64_t, float, double>(logs);
-  print_times("In a CUDA graph", {10, 14, 18, 22}, 0, true);
-  print_times("Unaligned arrays", {10, 18, 22, 24, 28}, 1, false);
+  print_times("In a CUDA graph", {10, 14, 18, 22}, Use::graph);
+
+  const std::vector<int> odd = {3'001, 20'011, 200'003, 1'000'003, 3'000'017, 10'000'019, 250'000'013};
+  std::vector<std::string> columns = {"type", "unaligned", "in a"};
+  for (const int n : odd)
+    columns.push_back(std::to_string(n));
+  columns.emplace_back("the last, of a copy");
+  table("Odd sizes, against the faster CUB", columns);
+  print_harder<std::int32_t>("int32", odd);
+  print_harder<std::int64_t>("int64", odd);
 
   table("Rows", {"row length", "of a copy"});
   Bench<std::int32_t> bench;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "layout.hpp"
+#include "row_index.hpp"
 
 #include <iterator>
 
@@ -54,6 +55,19 @@ public:
 
   template <class Index, if_index<Index> = 0>
   KERF_DETAIL_INLINE Reference operator[](Index i) const {
+    if constexpr (std::is_same_v<Index, row_index> && row_length<Lanes> != 0) {
+      constexpr auto length = static_cast<std::ptrdiff_t>(row_length<Lanes>);
+      // This sum stays the same in a loop over the rows.
+      if (const std::ptrdiff_t rest =
+              static_cast<std::ptrdiff_t>(kerf_location_.lane) + i.rest;
+          i.stride % length == 0) {
+        const std::ptrdiff_t rows =
+            (rest < 0 ? rest - (length - 1) : rest) / length;
+        return *kerf_location_.template cell<T>(
+            static_cast<std::size_t>(rows + i.row * (i.stride / length)),
+            static_cast<std::size_t>(rest - rows * length));
+      }
+    }
     return *(self() + i);
   }
 

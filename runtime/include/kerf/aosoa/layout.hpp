@@ -119,13 +119,22 @@ template <std::size_t Lanes> struct location : block_width<Lanes> {
     return {{this->width, lane_mask()}, block, lane};
   }
 
-  /// For rows: the row, as an element of an array of Row.
-  template <class Row> KERF_DETAIL_INLINE auto row() const {
-    location<row_lanes<Lanes>> at{*this, block, lane / row_length<Lanes>};
+  /// For rows: a row, as an element of an array of Row.
+  template <class Row> KERF_DETAIL_INLINE auto row(std::size_t index) const {
+    location<row_lanes<Lanes>> at{*this, block, index};
     const std::size_t before = at.lane & ~at.lane_mask();
     at.block += before * sizeof(Row);
     at.lane -= before;
     return at;
+  }
+  template <class Row> KERF_DETAIL_INLINE auto row() const {
+    return row<Row>(lane / row_length<Lanes>);
+  }
+
+  template <class Leaf>
+  KERF_DETAIL_INLINE Leaf *cell(std::size_t index, std::size_t column) const {
+    return row<Leaf[row_length<Lanes>]>(index).template leaf<Leaf>(
+        column * sizeof(Leaf));
   }
 
   KERF_DETAIL_INLINE location part(std::ptrdiff_t offset) const {
@@ -137,8 +146,7 @@ template <std::size_t Lanes> struct location : block_width<Lanes> {
   template <class Leaf>
   KERF_DETAIL_INLINE Leaf *leaf(std::size_t offset = 0) const {
     if constexpr (row_length<Lanes> != 0)
-      return row<Leaf[row_length<Lanes>]>().template leaf<Leaf>(
-          lane % row_length<Lanes> * sizeof(Leaf));
+      return cell<Leaf>(lane / row_length<Lanes>, lane % row_length<Lanes>);
     else
       return reinterpret_cast<Leaf *>(block + offset * this->width) +
              (Lanes == aos ? 0 : lane);
@@ -166,12 +174,30 @@ template <class T> struct across_elements {
   }
 };
 
+/// T, with room for all lanes in place of each item. A step in such a type is
+/// one instruction to a compiler, which so unrolls the loops that it did for
+/// plain structs.
+template <class T, std::size_t Lanes> struct stretched {
+  using type = T[Lanes];
+};
+template <class T, std::size_t N, std::size_t Lanes>
+struct stretched<T[N], Lanes> {
+  using type = typename stretched<T, Lanes>::type[N];
+};
+
 /// Steps along an array of T that is a field of one element.
 template <class T> struct within_element {
   template <std::size_t Lanes>
   KERF_DETAIL_INLINE static location<Lanes> advance(location<Lanes> at,
                                                     std::ptrdiff_t n) {
-    at.block += n * static_cast<std::ptrdiff_t>(sizeof(T) * at.width);
+    if constexpr (Lanes <= max_lanes)
+      at.block = reinterpret_cast<unsigned char *>(
+          reinterpret_cast<
+              typename stretched<std::remove_const_t<T>, Lanes>::type *>(
+              at.block) +
+          n);
+    else
+      at.block += n * static_cast<std::ptrdiff_t>(sizeof(T) * at.width);
     return at;
   }
 

@@ -1,7 +1,7 @@
 // The heap's memory and tables, and the steps that take and return slots.
 //
-// The memory is cut into pages. A page holds slots of one size class, or is a
-// part of one large block. Three things are exact:
+// The memory is cut into pages. A page holds slots of one size class, or parts
+// of larger blocks, which extents.hpp hands out. Three things are exact:
 //
 //  1. A page's state. A slot belongs to whoever's addition to `asked` ended
 //     within the page. A page with no live slot is empty, whatever its class,
@@ -18,8 +18,7 @@
 // An allocation has an acquire fence after it has changed the state and set its
 // bit. Both words change only by read-modify-writes, which carry a release on
 // to every later reader. So all accesses of a block come before those of the
-// next block in its place, of any class. A large block's states are stored
-// after a release fence, and taken before an acquire fence.
+// next block in its place, of any class.
 //
 // Progress. A thread tries again only because another has succeeded.
 #pragma once
@@ -37,10 +36,12 @@ struct alignas(32) counter {
 
 /// Zeros are an empty heap, here and in all the tables behind it.
 struct control {
-  static constexpr u32 most_classes = 40;
+  static constexpr u32 most_classes = 58;
 
   /// Where empty pages are likely to begin.
   counter rover;
+  /// How far below the heap's end free parts are likely to end.
+  counter depth;
   /// Of each class's queue of pages that have room again.
   counter heads[most_classes];
   counter tails[most_classes];
@@ -60,13 +61,17 @@ struct grant {
 template <u32 PageShift> struct arena {
   static constexpr u32 page_bytes = 1U << PageShift;
   static constexpr u32 words_in_page = page_bytes / grain / warp_size;
-  static constexpr u32 classes = size_class::count(PageShift - 1);
+  using size_class = heap::size_class<PageShift>;
+  static constexpr u32 classes = size_class::count;
   static_assert(PageShift >= 10 && classes <= control::most_classes,
                 "kerf: a page has 1 KiB to 64 KiB");
+  static constexpr u32 most_pages = (1U << 26) - 1;
 
-  // A region's word: a mark for each class and for whole pages, a bit that
-  // says that a search has begun, and a version.
-  static constexpr u64 watched = u64{1} << (control::most_classes + 1);
+  // A region has a word for each half of the classes, and one for extents. Each
+  // holds marks, a bit that says that a search has begun, and a version.
+  static constexpr u32 mark_words = 3;
+  static constexpr u32 extent_word = 2;
+  static constexpr u64 watched = u64{1} << 32;
   static constexpr u64 next_version = watched << 1;
 
   char *memory;
@@ -94,9 +99,14 @@ template <u32 PageShift> struct arena {
   KERF_DETAIL_INLINE u64 *states() const {
     return reinterpret_cast<u64 *>(shared + 1);
   }
-  KERF_DETAIL_INLINE u64 *marks() const { return states() + pages; }
+  /// For each page, the parts at which an extent begins, and above those the
+  /// ones at which one ends.
+  KERF_DETAIL_INLINE u64 *edges() const { return states() + pages; }
+  KERF_DETAIL_INLINE u64 *marks(u32 word) const {
+    return edges() + pages + std::size_t{word} * regions();
+  }
   KERF_DETAIL_INLINE u32 *cursors() const {
-    return reinterpret_cast<u32 *>(marks() + regions());
+    return reinterpret_cast<u32 *>(marks(mark_words));
   }
   KERF_DETAIL_INLINE u32 *queues() const {
     return cursors() + (classes << cursor_shift);
@@ -105,7 +115,9 @@ template <u32 PageShift> struct arena {
     return queues() + (std::size_t{classes} << queue_shift);
   }
   std::size_t table_bytes() const {
-    return sizeof(control) + sizeof(u64) * (std::size_t{pages} + regions()) +
+    return sizeof(control) +
+           sizeof(u64) *
+               (2 * std::size_t{pages} + std::size_t{mark_words} * regions()) +
            sizeof(u32) * ((std::size_t{classes} << cursor_shift) +
                           (std::size_t{classes} << queue_shift) +
                           std::size_t{pages} * words_in_page);
@@ -123,32 +135,34 @@ template <u32 PageShift> struct arena {
     return bitmaps()[std::size_t{page} * words_in_page + word];
   }
 
-  /// None for a page of a large block.
+  /// None for a page of extents.
   static KERF_DETAIL_INLINE u32 slots_of(u32 kind) {
     return kind < classes ? size_class{kind}.slot_at(page_bytes) : 0;
   }
   static KERF_DETAIL_INLINE bool is_empty(page_state state) {
-    return state.kind() < classes && state.live(slots_of(state.kind())) == 0;
+    return state.live(slots_of(state.kind())) == 0;
   }
   static KERF_DETAIL_INLINE bool has_room(page_state state, u32 kind) {
-    return state.kind() == kind && kind < classes
-               ? state.live(slots_of(kind)) < slots_of(kind)
-               : is_empty(state);
+    return state.kind() == kind ? state.live(slots_of(kind)) < slots_of(kind)
+                                : is_empty(state);
   }
 
-  /// Takes up to `wanted` slots of a page that has some, or that is empty. For
-  /// a kind that is no class, it takes the whole page, and `wanted` is the
-  /// length of the run.
+  /// The state, after which no free of the page can pass the marks by.
+  KERF_DETAIL_INLINE page_state observed(u32 page, page_state seen) const {
+    return {(seen.bits & page_state::searched) != 0
+                ? seen.bits
+                : fetch_or(states()[page], page_state::searched) |
+                      page_state::searched};
+  }
+
+  /// Takes up to `wanted` slots of a page that has some, or that is empty.
   KERF_DETAIL_INLINE grant take(u32 page, page_state seen, u32 kind,
                                 u32 wanted) const {
     while (has_room(seen, kind)) {
       const u32 live = seen.kind() == kind ? seen.live(slots_of(kind)) : 0;
-      const u32 count =
-          kind < classes ? lesser(wanted, slots_of(kind) - live) : 1;
-      const page_state next = kind < classes
-                                  ? page_state::of(kind, live + count)
-                                  : page_state::of(kind, 0, wanted);
-      if (replace(states()[page], seen.bits, next.bits))
+      const u32 count = lesser(wanted, slots_of(kind) - live);
+      if (replace(states()[page], seen.bits,
+                  seen.becomes(kind, live + count).bits))
         return {page, count, live};
     }
     return {};
@@ -188,20 +202,32 @@ template <u32 PageShift> struct arena {
     return claimed;
   }
 
-  /// Tells every search of the region, finished or not, that it has new room.
-  KERF_DETAIL_INLINE void unmark(u32 page, u64 outdated) const {
-    order_all();
-    u64 &word = marks()[page >> region_shift];
-    u64 seen = load(word);
-    while (
-        (seen & (watched | outdated)) != 0 &&
-        !replace(word, seen, (seen + next_version) & ~(watched | outdated))) {
-    }
-  }
-
-  KERF_DETAIL_INLINE void rewind_rover(u32 page) const {
-    if (page < load(shared->rover.value))
+  /// Tells every search of the region, finished or not, that the page has new
+  /// room for its kind, or for anything if it is empty. An extent may begin in
+  /// the region before.
+  KERF_DETAIL_INLINE void announce(u32 page, page_state before,
+                                   bool is_emptied) const {
+    if (is_emptied && page < load(shared->rover.value))
       lower(shared->rover.value, page);
+    if ((before.bits & page_state::searched) == 0)
+      return;
+    order_all();
+    const u32 region = page >> region_shift;
+    const bool is_slot = before.kind() < classes;
+    const u64 outdated =
+        watched |
+        (is_emptied || !is_slot ? watched - 1 : u64{1} << before.kind() % 32);
+    const u32 own = is_slot ? before.kind() / 32 : extent_word;
+    const u32 end =
+        is_emptied || !is_slot ? mark_words + (region != 0) : own + 1;
+    KERF_DETAIL_ROLLED
+    for (u32 each = is_emptied ? 0 : own; each != end; ++each) {
+      u64 &word = marks(lesser(each, extent_word))[region - each / mark_words];
+      for (u64 seen = load(word);
+           (seen & outdated) != 0 &&
+           !replace(word, seen, (seen + next_version) & ~outdated);) {
+      }
+    }
   }
 
   KERF_DETAIL_INLINE void count_freed(u32 page, u32 count) const {
@@ -211,23 +237,12 @@ template <u32 PageShift> struct arena {
     const bool is_emptied = before.live(slots) == count;
     // A page that the cursors have left comes back once it is worth a visit.
     const u32 enough = slots / 8 + 1;
-    if (is_emptied)
-      rewind_rover(page);
-    else if (before.asked() >= slots && before.freed() < enough &&
-             before.freed() + count >= enough)
+    if (!is_emptied && before.asked() >= slots && before.freed() < enough &&
+        before.freed() + count >= enough)
       store(queued(before.kind(),
                    fetch_add(shared->tails[before.kind()].value, 1U)),
             page);
-    unmark(page, is_emptied ? watched - 1 : u64{1} << before.kind());
-  }
-
-  KERF_DETAIL_INLINE void empty_pages(u32 first, u32 count) const {
-    for (u32 page = first; page != first + count; ++page)
-      store(states()[page], u64{0});
-    rewind_rover(first);
-    for (u32 region = first >> region_shift;
-         region << region_shift < first + count; ++region)
-      unmark(region << region_shift, watched - 1);
+    announce(page, before, is_emptied);
   }
 };
 

@@ -94,11 +94,11 @@ private:
   /// Nothing if CUDA's heap is in use.
   static std::optional<owner_type> make(std::size_t limit) {
     constexpr std::size_t page = global_options::page_bytes;
-    constexpr std::size_t classes = size_class::count(shift_of(page));
+    constexpr std::size_t classes = size_class<shift_of(page)>::count;
     // In a small heap, the page that each class may hold would count.
-    constexpr std::size_t largest_apart = 32 * classes * page;
+    constexpr std::size_t largest_apart = std::size_t{128} << 20;
     if (limit <= largest_apart)
-      return owner_type(limit + limit / 2 + classes * page);
+      return owner_type(limit + limit / 4 + classes * page);
     const buffer<device_memory> result(
         device_memory::allocate(sizeof(borrowed_block)));
     borrow<<<1, 1>>>(limit, static_cast<borrowed_block *>(result.get()));

@@ -1,6 +1,7 @@
 // What a kernel holds of a heap.
 #pragma once
 
+#include "extents.hpp"
 #include "guard.hpp"
 #include "supplier.hpp"
 
@@ -47,6 +48,7 @@ KERF_DETAIL_INLINE const char *describe(heap_misuse what) {
 
 template <class Memory, class Options> class heap;
 template <class T, class Memory, class Options> class pool;
+template <class T, class Options> class pool_handle;
 
 /// Trivially copyable, and good as long as its heap lives. One that was never
 /// given a heap must not be used.
@@ -57,21 +59,7 @@ public:
   KERF_DETAIL_INLINE void *
   allocate(std::size_t bytes,
            std::size_t alignment = detail::heap::grain) const {
-    using namespace detail::heap;
-    if (bytes - 1 >= capacity() || alignment > page_bytes)
-      return nullptr;
-    const std::size_t room = room_for(bytes, alignment);
-    void *const block =
-        room > page_bytes / 2
-            ? allocate_pages(static_cast<u32>(room / page_bytes))
-            : allocate_slot(size_class::of(static_cast<u32>(room)));
-    if constexpr (Options::guarded)
-      if (block != nullptr)
-        guard::set(block, bytes,
-                   room > page_bytes / 2
-                       ? room
-                       : size_class::of(static_cast<u32>(room)).bytes());
-    return block;
+    return obtain<false>(bytes, alignment);
   }
 
   /// Any thread may free a block, in any later kernel. Null does nothing, and
@@ -89,20 +77,14 @@ public:
     const page_state state{load(arena_.states()[page])};
     return state.kind() < arena_type::classes
                ? free_slot(page, {state.kind()}, offset % page_bytes, block)
-               : free_pages(page, state, block);
+               : free_extent(offset, state, block);
   }
 
   /// Null if there is no room, and then no constructor runs.
-  KERF_DETAIL_ANY_SIDE
   template <class T, class... Arguments>
   KERF_DETAIL_INLINE T *create(Arguments &&...arguments) const {
-    void *block = allocate(sizeof(T), alignof(T));
-    if constexpr (std::is_constructible_v<T, Arguments...>)
-      return block ? ::new (block) T(static_cast<Arguments &&>(arguments)...)
-                   : nullptr;
-    else
-      return block ? ::new (block) T{static_cast<Arguments &&>(arguments)...}
-                   : nullptr;
+    return construct<T>(allocate(sizeof(T), alignof(T)),
+                        static_cast<Arguments &&>(arguments)...);
   }
 
   /// `object` is what create() returned.
@@ -118,14 +100,14 @@ public:
     using namespace detail::heap;
     const auto offset = static_cast<std::size_t>(
         static_cast<const char *>(inside) - arena_.memory);
-    auto page = static_cast<u32>(offset / page_bytes);
-    u32 kind = page_state{load(arena_.states()[page])}.kind();
-    if (const size_class size{kind}; kind < arena_type::classes)
+    const auto page = static_cast<u32>(offset / page_bytes);
+    const size_class size{page_state{load(arena_.states()[page])}.kind()};
+    if (size.index < arena_type::classes)
       return arena_.memory + page * page_bytes +
              size.slot_at(offset % page_bytes) * size.bytes();
-    while (kind == page_state::rest_of_run)
-      kind = page_state{load(arena_.states()[--page])}.kind();
-    return arena_.memory + page * page_bytes;
+    return arena_.memory + extent_type::start_around(
+                               arena_, static_cast<u32>(offset / part_bytes)) *
+                               part_bytes;
   }
 
   /// The bytes that an empty heap can hand out.
@@ -141,6 +123,7 @@ public:
 private:
   template <class, class> friend class heap;
   template <class, class, class> friend class pool;
+  template <class, class> friend class pool_handle;
 
   using u32 = detail::heap::u32;
   using u64 = detail::heap::u64;
@@ -148,19 +131,67 @@ private:
   static constexpr u32 page_shift = detail::heap::shift_of(page_bytes);
   using arena_type = detail::heap::arena<page_shift>;
 
-  /// With the guard, and in whole pages from half a page on. A class that the
-  /// result is rounded to has the alignment too.
+  using size_class = typename arena_type::size_class;
+  using extent_type = detail::heap::extent<page_shift>;
+  static constexpr std::size_t part_bytes = extent_type::part_bytes;
+
+  /// With the guard. A narrow class that this is rounded to has the alignment
+  /// too.
   KERF_DETAIL_HD static constexpr std::size_t room_for(std::size_t bytes,
                                                        std::size_t alignment) {
     bytes += Options::guarded ? detail::heap::guard::least_bytes : 0;
-    const std::size_t unit = bytes > page_bytes / 2 ? page_bytes : alignment;
-    return unit > detail::heap::grain ? (bytes + unit - 1) & ~(unit - 1)
-                                      : bytes;
+    return alignment > detail::heap::grain
+               ? (bytes + alignment - 1) & ~(alignment - 1)
+               : bytes;
+  }
+  KERF_DETAIL_HD static constexpr bool fits_slot(std::size_t room,
+                                                 std::size_t alignment) {
+    return room <= (alignment > detail::heap::grain ? size_class::largest_narrow
+                                                    : size_class::largest);
+  }
+
+  template <bool IsUniform>
+  KERF_DETAIL_INLINE void *obtain(std::size_t bytes,
+                                  std::size_t alignment) const {
+    using namespace detail::heap;
+    std::size_t room = room_for(bytes, alignment);
+    if (bytes - 1 >= capacity() || alignment > page_bytes ||
+        (Options::guarded && room > capacity()))
+      return nullptr;
+    void *block = nullptr;
+    if (fits_slot(room, alignment)) {
+      const size_class size = size_class::of(static_cast<u32>(room));
+      block = allocate_slot(size);
+      room = size.bytes();
+    } else {
+      const auto length = static_cast<u32>(detail::divide_up(room, part_bytes));
+      const auto step = static_cast<u32>(detail::divide_up(
+          detail::greater<std::size_t>(alignment, 1), part_bytes));
+      const grant got =
+          extent_search<page_shift, IsUniform>(arena_, length, step).anywhere();
+      block = got.count == 0 ? nullptr : arena_.memory + got.hint * part_bytes;
+      room = length * part_bytes;
+    }
+    if (Options::guarded && block != nullptr)
+      guard::set(block, bytes, room);
+    return block;
+  }
+
+  KERF_DETAIL_ANY_SIDE
+  template <class T, class... Arguments>
+  static KERF_DETAIL_INLINE T *construct(void *block,
+                                         Arguments &&...arguments) {
+    if constexpr (std::is_constructible_v<T, Arguments...>)
+      return block ? ::new (block) T(static_cast<Arguments &&>(arguments)...)
+                   : nullptr;
+    else
+      return block ? ::new (block) T{static_cast<Arguments &&>(arguments)...}
+                   : nullptr;
   }
 
   /// The lanes of one class are served together by the first of them. The
   /// groups of a warp take their steps side by side.
-  KERF_DETAIL_INLINE void *allocate_slot(detail::heap::size_class size) const {
+  KERF_DETAIL_INLINE void *allocate_slot(size_class size) const {
     using namespace detail::heap;
     const lanes group(reinterpret_cast<std::uintptr_t>(arena_.memory) +
                       size.index);
@@ -186,20 +217,7 @@ private:
     return block;
   }
 
-  KERF_DETAIL_INLINE void *allocate_pages(u32 length) const {
-    using namespace detail::heap;
-    if (Options::guarded && length > arena_.pages)
-      return nullptr;
-    const u32 first =
-        length == 1
-            ? search<page_shift>(arena_, page_state::run, 1).anywhere().page
-            : find_run(arena_, length);
-    acquire();
-    return first == no_page ? nullptr : arena_.memory + first * page_bytes;
-  }
-
-  KERF_DETAIL_INLINE heap_misuse free_slot(u32 page,
-                                           detail::heap::size_class size,
+  KERF_DETAIL_INLINE heap_misuse free_slot(u32 page, size_class size,
                                            u32 offset,
                                            const void *block) const {
     using namespace detail::heap;
@@ -233,28 +251,20 @@ private:
     return overrun;
   }
 
-  KERF_DETAIL_INLINE heap_misuse free_pages(u32 page,
-                                            detail::heap::page_state state,
-                                            const void *block) const {
-    using namespace detail::heap;
-    const u32 length = state.freed();
-    if constexpr (Options::checked) {
-      if (state.kind() != page_state::run ||
-          block != arena_.memory + page * page_bytes)
-        return note(heap_misuse::foreign_pointer, block);
-      // Of two threads that free it at once, one is the second.
-      while (state.kind() == page_state::run &&
-             !replace(arena_.states()[page], state.bits,
-                      page_state::of(page_state::rest_of_run, 0).bits)) {
-      }
-      if (state.kind() != page_state::run)
-        return note(heap_misuse::double_free, block);
-    }
-    const heap_misuse overrun = Options::guarded
-                                    ? look_past(block, length * page_bytes)
-                                    : heap_misuse::none;
-    release();
-    arena_.empty_pages(page, length);
+  KERF_DETAIL_INLINE heap_misuse free_extent(std::size_t offset,
+                                             detail::heap::page_state state,
+                                             const void *block) const {
+    const auto first = static_cast<u32>(offset / part_bytes);
+    if (offset % part_bytes != 0 || !extent_type::close(arena_, first))
+      return note((state.freed() >> first % detail::heap::parts_in_page & 1) !=
+                          0
+                      ? heap_misuse::foreign_pointer
+                      : heap_misuse::double_free,
+                  block);
+    const extent_type whole = extent_type::from(arena_, first);
+    const heap_misuse overrun =
+        Options::guarded ? look_past(block, whole.bytes()) : heap_misuse::none;
+    whole.free();
     return overrun;
   }
 

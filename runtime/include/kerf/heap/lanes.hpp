@@ -70,6 +70,15 @@ KERF_DETAIL_INLINE u32 highest_bit(u32 bits) {
   return 31 - __clz(static_cast<int>(bits));
 }
 
+/// Exact for numbers up to 2^16, since half a unit outweighs the float's error.
+KERF_DETAIL_INLINE u32 quotient(u32 dividend, u32 divisor) {
+  float inverse = 0;
+  asm("rcp.approx.ftz.f32 %0, %1;"
+      : "=f"(inverse)
+      : "f"(static_cast<float>(divisor)));
+  return static_cast<u32>((static_cast<float>(dividend) + 0.5F) * inverse);
+}
+
 /// Differs between warps that run at the same time, as far as it can.
 KERF_DETAIL_INLINE u32 warp_number() {
   const u32 block =
@@ -163,6 +172,10 @@ KERF_DETAIL_INLINE u32 count_bits(u32 bits) { return __builtin_popcount(bits); }
 KERF_DETAIL_INLINE u32 lowest_bit(u32 bits) { return __builtin_ctz(bits); }
 KERF_DETAIL_INLINE u32 highest_bit(u32 bits) {
   return 31 - __builtin_clz(bits);
+}
+
+KERF_DETAIL_INLINE u32 quotient(u32 dividend, u32 divisor) {
+  return dividend / divisor;
 }
 
 inline u32 warp_number() {

@@ -108,23 +108,26 @@ public:
   heap_usage usage() const {
     using detail::heap::page_state;
     const auto &arena = handle_.arena_;
-    std::vector<page_state> states(arena.pages);
-    tables::fetch(states.data(), arena.states(),
-                  states.size() * sizeof(page_state));
+    // The edges follow the states.
+    std::vector<std::uint64_t> words(2 * std::size_t{arena.pages});
+    tables::fetch(words.data(), arena.states(), words.size() * sizeof words[0]);
     heap_usage found;
     std::size_t run = 0;
-    for (const page_state state : states) {
+    for (std::size_t page = 0; page != arena.pages; ++page) {
+      const page_state state{words[page]};
       const bool is_empty = arena.is_empty(state);
       run = is_empty ? run + arena.page_bytes : 0;
       found.largest_run = detail::greater(found.largest_run, run);
       found.bytes_in_pages += is_empty ? 0 : arena.page_bytes;
       if (const std::uint32_t slots = arena.slots_of(state.kind())) {
         found.blocks += state.live(slots);
-        found.bytes +=
-            state.live(slots) * detail::heap::size_class{state.kind()}.bytes();
+        found.bytes += state.live(slots) *
+                       typename handle_type::size_class{state.kind()}.bytes();
       } else {
-        found.blocks += state.kind() == page_state::run;
-        found.bytes += arena.page_bytes;
+        found.blocks += detail::heap::count_bits(
+            static_cast<std::uint32_t>(words[arena.pages + page]));
+        found.bytes +=
+            detail::heap::count_bits(state.freed()) * handle_type::part_bytes;
       }
     }
     return found;
@@ -148,7 +151,7 @@ private:
   /// With `pages`, which is aligned to a page, only the tables are allocated.
   heap(std::size_t bytes, char *pages) {
     constexpr std::size_t page = Options::page_bytes;
-    detail::check_count(bytes, detail::heap::page_state::longest_run * page,
+    detail::check_count(bytes, handle_type::arena_type::most_pages * page,
                         "too large a heap");
     auto &arena = handle_.arena_;
     arena = arena.shaped_for(static_cast<std::uint32_t>(

@@ -1,23 +1,85 @@
-// Finding a page with room, and being sure that there is none.
+// Finding room, and being sure that there is none.
 //
-// A search that finds no room for its class in a region marks that in the
+// A search that finds no room for its size in a region marks that in the
 // region's word, so that later ones pass it by. Room only grows by a free. The
 // search sets `watched` before it reads the pages, and a free reads the word
 // after it has changed its page, each with a sequentially consistent fence in
 // between. So either the search sees the room, or the free sees the search and
 // raises the version, which keeps the mark from being set. Null is the answer
 // only after all regions were seen marked twice over, with the same versions.
+//
+// A search sets `searched` in each state that it reads. A free that does not
+// find that bit has come first in that word's order, so the search sees its
+// room: it needs neither the fence nor the marks.
 #pragma once
 
 #include "arena.hpp"
 
 namespace kerf::detail::heap {
 
+inline constexpr u64 no_version = ~u64{0};
+
+/// The sum of the regions' versions if all are marked, and else no_version.
+template <class Arena, class Search>
+KERF_DETAIL_INLINE u64 version_if_marked(const Arena &heap,
+                                         const Search &wanted) {
+  u64 sum = 0;
+  bool are_marked = true;
+  KERF_DETAIL_UNROLL_BY_8
+  for (u32 region = 0; region < heap.regions(); ++region) {
+    const u64 word = load(wanted.marks()[region]);
+    sum += word / Arena::next_version;
+    are_marked &= wanted.is_marked(static_cast<u32>(word));
+  }
+  return are_marked ? sum : no_version;
+}
+
+/// Begins at the page `near`, if that is one. A search that cannot leave marks
+/// makes one round.
+template <class Arena, class Search>
+KERF_DETAIL_INLINE grant search_everywhere(const Arena &heap,
+                                           const Search &wanted, u32 near) {
+  const u32 regions = heap.regions();
+  const u32 scatter = warp_number() * 0x9E3779B9U;
+  u32 region = near < heap.pages
+                   ? near >> heap.region_shift
+                   : static_cast<u32>(u64{scatter} * regions >> 32);
+  for (u64 earlier = no_version;;) {
+    const u64 version =
+        near < heap.pages ? no_version : version_if_marked(heap, wanted);
+    order_all();
+    if (version != no_version && version == earlier)
+      return {};
+    earlier = version;
+    near = no_page;
+    for (u32 left = version == no_version ? regions : 0; left != 0;
+         --left, region = region + 1 == regions ? 0 : region + 1) {
+      u64 &word = wanted.marks()[region];
+      if (wanted.is_marked(static_cast<u32>(load(word))))
+        continue;
+      u64 seen = fetch_or(word, Arena::watched) | Arena::watched;
+      const u64 begun = seen / Arena::watched;
+      order_all();
+      if (const grant got = wanted.in_region(region, scatter >> 8);
+          got.count != 0)
+        return got;
+      while (wanted.can_mark() &&
+             !replace(word, seen,
+                      begun * Arena::watched |
+                          wanted.marked(static_cast<u32>(seen))) &&
+             seen / Arena::watched == begun) {
+      }
+    }
+    if (!wanted.can_mark())
+      return {};
+  }
+}
+
+/// For slots of one class.
 template <u32 PageShift> class search {
 public:
   using heap_arena = arena<PageShift>;
 
-  /// For a kind that is no class, see arena::take.
   KERF_DETAIL_INLINE search(const heap_arena &heap, u32 kind, u32 wanted)
       : heap_(heap), kind_(kind), wanted_(wanted) {}
 
@@ -31,8 +93,7 @@ public:
     u32 &rover = heap_.shared->rover.value;
     u32 near = no_page;
     KERF_DETAIL_ROLLED
-    for (u32 tried = kind_ < heap_arena::classes ? 0 : 2 * tries;
-         tried < 2 * tries + tickets; ++tried) {
+    for (u32 tried = 0; tried < 2 * tries + tickets; ++tried) {
       const bool wants_used = tried < 2 * tries;
       u32 page = no_page;
       if (tried < tries)
@@ -54,12 +115,49 @@ public:
           got.count != 0)
         return got;
     }
-    const grant got = everywhere(near);
+    const grant got = search_everywhere(heap_, *this, near);
     // The rover need not walk past all the pages that this has found in use.
     if (const u32 first = got.page >> heap_.region_shift << heap_.region_shift;
         got.count != 0 && near < first)
       raise(rover, first);
     return got;
+  }
+
+  KERF_DETAIL_INLINE u64 *marks() const { return heap_.marks(kind_ / 32); }
+  static KERF_DETAIL_INLINE bool can_mark() { return true; }
+  KERF_DETAIL_INLINE u32 marked(u32 old) const {
+    return old | 1U << kind_ % 32;
+  }
+  KERF_DETAIL_INLINE bool is_marked(u32 old) const {
+    return marked(old) == old;
+  }
+
+  KERF_DETAIL_INLINE grant in_region(u32 region, u32 scatter) const {
+    constexpr u32 batch = 8;
+    const u32 first = region << heap_.region_shift;
+    const u32 size = 1U << heap_.region_shift;
+    for (u32 done = 0; done != size; done += batch) {
+      const u32 base = first + ((done + scatter * batch) & (size - 1));
+      // The loads of a batch overlap in time.
+      u32 open = 0;
+      KERF_DETAIL_UNROLL
+      for (u32 k = 0; k != batch; ++k) {
+        const page_state state{
+            load(heap_.states()[lesser(base + k, heap_.pages - 1)])};
+        open |= static_cast<u32>((state.bits & page_state::searched) == 0 ||
+                                 heap_arena::has_room(state, kind_))
+                << k;
+      }
+      for (; open != 0; open &= open - 1) {
+        const u32 page = lesser(base + lowest_bit(open), heap_.pages - 1);
+        if (const grant got = heap_.take(
+                page, heap_.observed(page, {load(heap_.states()[page])}), kind_,
+                wanted_);
+            got.count != 0)
+          return got;
+      }
+    }
+    return {};
   }
 
 private:
@@ -86,134 +184,9 @@ private:
            1;
   }
 
-  KERF_DETAIL_INLINE grant in_region(u32 region, u32 scatter) const {
-    constexpr u32 batch = 8;
-    const u32 first = region << heap_.region_shift;
-    const u32 size = 1U << heap_.region_shift;
-    for (u32 done = 0; done != size; done += batch) {
-      const u32 base = first + ((done + scatter * batch) & (size - 1));
-      // The loads of a batch overlap in time.
-      u32 hopeful = 0;
-      KERF_DETAIL_UNROLL
-      for (u32 k = 0; k != batch; ++k) {
-        const page_state state{
-            load(heap_.states()[lesser(base + k, heap_.pages - 1)])};
-        hopeful |= static_cast<u32>(heap_arena::has_room(state, kind_)) << k;
-      }
-      for (; hopeful != 0; hopeful &= hopeful - 1) {
-        const u32 page = lesser(base + lowest_bit(hopeful), heap_.pages - 1);
-        if (const grant got =
-                heap_.take(page, {load(heap_.states()[page])}, kind_, wanted_);
-            got.count != 0)
-          return got;
-      }
-    }
-    return {};
-  }
-
-  /// The sum of the regions' versions if all have `mark`, and else no_version.
-  KERF_DETAIL_INLINE u64 version_if_marked(u64 mark) const {
-    u64 sum = 0;
-    u64 common = mark;
-    KERF_DETAIL_UNROLL_BY_8
-    for (u32 region = 0; region < heap_.regions(); ++region) {
-      const u64 word = load(heap_.marks()[region]);
-      sum += word / heap_arena::next_version;
-      common &= word;
-    }
-    return common != 0 ? sum : no_version;
-  }
-
-  KERF_DETAIL_INLINE grant everywhere(u32 near) const {
-    const u64 mark = u64{1} << lesser(kind_, control::most_classes);
-    const u32 regions = heap_.regions();
-    const u32 scatter = warp_number() * 0x9E3779B9U;
-    u32 region = near < heap_.pages
-                     ? near >> heap_.region_shift
-                     : static_cast<u32>(u64{scatter} * regions >> 32);
-    for (u64 earlier = no_version;;) {
-      const u64 version =
-          near < heap_.pages ? no_version : version_if_marked(mark);
-      order_all();
-      if (version != no_version && version == earlier)
-        return {};
-      earlier = version;
-      near = no_page;
-      for (u32 left = version == no_version ? regions : 0; left != 0;
-           --left, region = region + 1 == regions ? 0 : region + 1) {
-        u64 &word = heap_.marks()[region];
-        if ((load(word) & mark) != 0)
-          continue;
-        u64 seen = fetch_or(word, heap_arena::watched) | heap_arena::watched;
-        const u64 begun = seen / heap_arena::watched;
-        order_all();
-        if (const grant got = in_region(region, scatter >> 8); got.count != 0)
-          return got;
-        while (!replace(word, seen, seen | mark) &&
-               seen / heap_arena::watched == begun) {
-        }
-      }
-    }
-  }
-
-  static constexpr u64 no_version = ~u64{0};
-
   const heap_arena &heap_;
   u32 kind_;
   u32 wanted_;
 };
-
-/// Takes `length` pages in a row from `first` on, or none. Returns how many it
-/// got before it met one that is in use.
-template <u32 PageShift>
-KERF_DETAIL_INLINE u32 take_run(const arena<PageShift> &heap, u32 first,
-                                u32 length) {
-  u32 taken = 0;
-  for (; taken != length; ++taken) {
-    const u32 page = first + taken;
-    if (heap.take(page, {load(heap.states()[page])},
-                  taken == 0 ? page_state::run : page_state::rest_of_run,
-                  length)
-            .count == 0)
-      break;
-  }
-  if (taken != 0 && taken != length) {
-    acquire();
-    release();
-    heap.empty_pages(first, taken);
-  }
-  return taken;
-}
-
-/// The first page of a new large block, or no_page.
-template <u32 PageShift>
-KERF_DETAIL_INLINE u32 find_run(const arena<PageShift> &heap, u32 length) {
-  // The rover keeps threads that ask at the same time apart.
-  u32 &rover = heap.shared->rover.value;
-  const u32 last_start = heap.pages - length;
-  u32 first = load(rover) <= last_start ? fetch_add(rover, length) : no_page;
-  bool is_guess = first <= last_start;
-  for (first = is_guess ? first : 0; first <= last_start;) {
-    // From its end, so that one page in use rules out many starts.
-    u32 end = first + length;
-    const u32 region = (end - 1) >> heap.region_shift;
-    const bool is_region_full =
-        (load(heap.marks()[region]) >> control::most_classes & 1) != 0;
-    while (!is_region_full && end != first &&
-           heap.is_empty({load(heap.states()[end - 1])}))
-      --end;
-    if (is_region_full) {
-      end = (region + 1) << heap.region_shift;
-    } else if (end == first) {
-      const u32 taken = take_run(heap, first, length);
-      if (taken == length)
-        return first;
-      end = first + taken + 1;
-    }
-    first = is_guess ? 0 : end;
-    is_guess = false;
-  }
-  return no_page;
-}
 
 } // namespace kerf::detail::heap

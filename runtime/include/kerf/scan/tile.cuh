@@ -133,15 +133,67 @@ template <class Job> struct scan_tile {
       for (unsigned i = lane; i < chunks; i += warp_size)
         to[i] = from[i];
     }
-    for (unsigned i = first + bulk + lane; i < first + n; i += warp_size)
-      job.write(start + i, data[i]);
+    // Each step of the warp then stays within its lines of the cache.
+    unsigned shift = 0;
+    if constexpr (points_to<decltype(job.out), T>)
+      shift = reinterpret_cast<std::uintptr_t>(job.out + start + first + bulk) /
+              sizeof(T) % warp_size;
+    for (unsigned i = lane; i < n - bulk + shift; i += warp_size)
+      if (i >= shift)
+        job.write(start + first + bulk + i - shift,
+                  data[first + bulk + i - shift]);
+  }
+};
+
+/// The elements, fewer than a warp has lanes, that come before the input's
+/// first aligned one. The tiles begin after them, and so can be loaded in bulk.
+template <class Job> struct scan_head {
+  using T = typename Job::value_type;
+  static constexpr bool is_possible =
+      points_to<decltype(Job::in), T> && points_to<decltype(Job::out), T> &&
+      sizeof(T) < sizeof(chunk) && sizeof(T) == alignof(T);
+
+  const Job &job;
+  unsigned count = 0;
+
+  __device__ scan_head(const Job &whole, bool has_tiles) : job(whole) {
+    if constexpr (is_possible)
+      if (has_tiles && !is_aligned(job.in, sizeof(chunk)))
+        count = (0 - reinterpret_cast<std::uintptr_t>(job.in)) / sizeof(T) %
+                warp_size;
+  }
+
+  __device__ Job rest() const {
+    Job after = job;
+    if constexpr (is_possible) {
+      after.in += count;
+      after.out += count;
+    }
+    return after;
+  }
+
+  /// For one whole warp. Returns what precedes the first tile.
+  __device__ prefix<T> scan() const {
+    if constexpr (is_possible)
+      if (count != 0) {
+        const lane_group lanes{whole_warp, 0, warp_size, threadIdx.x};
+        const T own = job.read(lesser(lanes.rank, count - 1));
+        __syncwarp();
+        prefix<T> running =
+            job.init.then(scan_lanes(lanes, own, job.op).before, job.op);
+        const T result = job.step(running, own);
+        if (lanes.rank < count)
+          job.write(lanes.rank, result);
+        return lanes.from(count - 1, running.value());
+      }
+    return job.init;
   }
 };
 
 /// The size is `bound`, unless `size` points to one.
 template <class Job, class Size>
 __global__ void __launch_bounds__(scan_tile<Job>::threads)
-    scan_kernel(const Job job, [[maybe_unused]] Size size, std::size_t bound,
+    scan_kernel(const Job whole, [[maybe_unused]] Size size, std::size_t bound,
                 unsigned packets,
                 tile_states<typename Job::value_type> states) {
   using T = typename Job::value_type;
@@ -153,6 +205,11 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   __shared__ bulk_load load;
 
   const std::size_t tile_size = packets * packet_items<T> * threads;
+  // A size on the device is not known yet.
+  const scan_head<Job> head(whole, std::is_null_pointer_v<Size> &&
+                                       bound > 2 * tile_size);
+  const Job job = head.rest();
+  bound -= head.count;
   const auto tile_of = [&](unsigned index, std::size_t n) {
     const std::size_t start = index * tile_size;
     return scan_tile<Job>{job, reinterpret_cast<T *>(kerf_tile_bytes), packets,
@@ -161,7 +218,8 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   };
 
   // Tickets mostly follow blockIdx, so some block will soon want this tile.
-  if (std::is_null_pointer_v<Size> && threadIdx.x == threads - 1)
+  if (std::is_null_pointer_v<Size> && threadIdx.x == threads - 1 &&
+      blockIdx.x * tile_size < bound)
     tile_of(blockIdx.x, bound).prefetch_input();
   await_earlier_kernels();
 
@@ -194,13 +252,15 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   const bool last = tile.start + tile.count == n;
   if (last && !alone && threadIdx.x == 0)
     states.close(mine);
+  const prefix<T> init =
+      mine.tile == 0 && threadIdx.x < warp_size ? head.scan() : job.init;
   tile.finish_load(load);
 
   const scanned<T> sums =
       scan_threads(threadIdx.x, threads, warp_totals, tile.own_sum(), job.op);
   if (threadIdx.x < warp_size) {
     const prefix<T> before =
-        alone ? job.init : states.exchange(mine, job.init, sums.total, job.op);
+        alone ? init : states.exchange(mine, init, sums.total, job.op);
     if (threadIdx.x == 0)
       before_tile[0] = before;
   }
