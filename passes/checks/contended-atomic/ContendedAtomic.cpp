@@ -106,12 +106,7 @@ static void report(const Workspace &W, ArrayRef<Contention> All,
     const bool Repeats =
         Loop && !Loop->is(LoopKind::Range) &&
         (ByLanes || (Place.isRepeated() && !sharesWorkOut(W, *Loop)));
-    // The assembler gathers a warp's 32-bit integers by itself.
-    const bool IsGathered =
-        IsOnGpu && all_of(W.Uses.twinsOf(*At), [](const Node *Twin) {
-          return isInteger(elementOf(*Twin)) &&
-                 bitWidth(elementOf(*Twin)) == 32;
-        });
+    const bool IsGathered = IsOnGpu && isGatheredByAssembler(W, *At);
     if ((!Repeats && (!ByLanes || (IsGathered && IsInSharedMemory))) ||
         !Out.isFirstAt(At->Text))
       continue;

@@ -135,38 +135,6 @@ static std::string callWith(const Workspace &W, const Node &Atomic,
       .str();
 }
 
-std::optional<Fix> gatherOverLoop(const Workspace &W, const Node &Atomic,
-                                  const Node &Loop, bool IsShared) {
-  const StatementSite Site = siteOf(W, Loop);
-  if (!Site || !Loop.contains(Atomic) || !isPlainAddition(W, Atomic) ||
-      !isHoistable(W, Atomic.child(0), Loop) || isLeftByReturn(W, Loop) ||
-      Loop.is(LoopKind::Range))
-    return std::nullopt;
-  FixBuilder Out(W);
-  const std::string Name = localName(W, Loop.Text, "thread_sum");
-  const auto [Type, Total] = sumFor(W, Atomic, Name);
-  Out.replace(Atomic.Text,
-              Name + " += " + W.Source.flattened(Atomic.child(1).Text));
-  // With nothing added, the address need not be a valid one.
-  surround(Site, {Type + " " + Name + " = 0;"},
-           {"if (" + Name + " != 0)",
-            W.Source.levelIn(Loop.Text.File) +
-                callWith(W, Atomic, W.Source.flattened(Atomic.child(0).Text),
-                         Total) +
-                ";"},
-           Out);
-  Out.addSubject(hashOf(Name));
-  const Proof Grounds = joinTwins(W, Atomic, [&](const Node &Twin) {
-    const Node *Around = twinAround(Twin, Loop);
-    if (!Around || !isPlainAddition(W, Twin) ||
-        !isHoistable(W, Twin.child(0), *Around))
-      return Verdict::unknown("the instances differ");
-    return canWait(W, Twin, *Around, Out) &= onOrder(Twin, IsShared);
-  });
-  return std::move(Out).finish(
-      "add up in a variable, and make one atomic after the loop", Grounds);
-}
-
 constexpr llvm::StringLiteral WarpHelper = "atomicAddByWarp";
 constexpr llvm::StringLiteral WarpHelperText =
     R"(// As atomicAdd, but a whole warp that agrees on the address makes one atomic.
@@ -196,6 +164,52 @@ static Span cudaNameOf(const Workspace &W, const Node &Atomic) {
                  isOnlyDeviceCode(W, W.P.functionOf(Atomic))
              ? Name
              : Span();
+}
+
+bool isGatheredByAssembler(const Workspace &W, const Node &Atomic) {
+  return all_of(W.Uses.twinsOf(Atomic), [](const Node *Twin) {
+    return isInteger(elementOf(*Twin)) && bitWidth(elementOf(*Twin)) == 32;
+  });
+}
+
+std::optional<Fix> gatherOverLoop(const Workspace &W, const Node &Atomic,
+                                  const Node &Loop, bool IsShared) {
+  const StatementSite Site = siteOf(W, Loop);
+  if (!Site || !Loop.contains(Atomic) || !isPlainAddition(W, Atomic) ||
+      !isHoistable(W, Atomic.child(0), Loop) || isLeftByReturn(W, Loop) ||
+      Loop.is(LoopKind::Range))
+    return std::nullopt;
+  FixBuilder Out(W);
+  const std::string Name = localName(W, Loop.Text, "thread_sum");
+  const auto [Type, Total] = sumFor(W, Atomic, Name);
+  Out.replace(Atomic.Text,
+              Name + " += " + W.Source.flattened(Atomic.child(1).Text));
+  const std::string Address = W.Source.flattened(Atomic.child(0).Text);
+  // A loop that shares work out may have one trip, so the lanes are gathered
+  // too.
+  const Span Callee = IsShared && !isGatheredByAssembler(W, Atomic)
+                          ? cudaNameOf(W, Atomic)
+                          : Span();
+  const std::string Last =
+      Callee && hasOneWarpWidth(W, Callee.File).isProved() &&
+              defineHelper(WarpHelper, WarpHelperText, Callee, Out)
+          ? formatv("{0}({1}, {2})", WarpHelper, Address, Total).str()
+          : callWith(W, Atomic, Address, Total);
+  // With nothing added, the address need not be a valid one.
+  surround(
+      Site, {Type + " " + Name + " = 0;"},
+      {"if (" + Name + " != 0)", W.Source.levelIn(Loop.Text.File) + Last + ";"},
+      Out);
+  Out.addSubject(hashOf(Name));
+  const Proof Grounds = joinTwins(W, Atomic, [&](const Node &Twin) {
+    const Node *Around = twinAround(Twin, Loop);
+    if (!Around || !isPlainAddition(W, Twin) ||
+        !isHoistable(W, Twin.child(0), *Around))
+      return Verdict::unknown("the instances differ");
+    return canWait(W, Twin, *Around, Out) &= onOrder(Twin, IsShared);
+  });
+  return std::move(Out).finish(
+      "add up in a variable, and make one atomic after the loop", Grounds);
 }
 
 std::optional<Fix> gatherOverWarp(const Workspace &W, const Node &Atomic) {

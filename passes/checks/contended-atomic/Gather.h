@@ -17,6 +17,10 @@ std::optional<Fix> gatherOverLoop(const Workspace &W, const Node &Atomic,
 std::optional<Fix> gatherOverWarp(const Workspace &W, const Node &Atomic);
 std::optional<Fix> gatherOverBlock(const Workspace &W, const Node &Atomic);
 
+/// Whether it adds 32-bit integers, which ptxas gathers for each warp by
+/// itself.
+bool isGatheredByAssembler(const Workspace &W, const Node &Atomic);
+
 } // namespace kerf
 
 #endif // KERF_PASSES_CHECKS_CONTENDED_ATOMIC_GATHER_H

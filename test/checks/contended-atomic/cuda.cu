@@ -9,6 +9,12 @@ __global__ void floats(const float *__restrict__ in, float *sum, int n) {
 // UNSAFE: __device__ inline void atomicAddByWarp(
 // UNSAFE: atomicAddByWarp(sum, in[i]);
 
+__global__ void strides(const double *__restrict__ in, double *total, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    atomicAdd(total, in[i]); // expected-warning {{each trip of the loop}}
+}
+// UNSAFE: atomicAddByWarp(total, thread_sum{{[0-9]*}});
+
 __global__ void counts(const int *in, int *__restrict__ count, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n)
