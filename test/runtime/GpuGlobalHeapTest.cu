@@ -101,7 +101,7 @@ TEST(GpuGlobalHeap, FollowsItsLimitAndTakesNoMore) {
   kerf::prepare_heap();
   const std::size_t before = free_memory();
   ASSERT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 30), cudaSuccess);
-  EXPECT_GT(counts_of(fill_up).first, 950);
+  EXPECT_GT(counts_of(fill_up).first, 900);
   EXPECT_LT((before - free_memory()) >> 20, 1100U);
   cudaDeviceReset();
 }

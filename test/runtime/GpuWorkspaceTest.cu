@@ -68,7 +68,7 @@ TEST(Workspace, SurvivesTheWrapOfItsEpoch) {
   using T = std::uint16_t;
   const std::size_t tile = kerf::detail::tiling<T>::for_size(1).tile_size();
   kerf::scan_workspace<T> workspace(8 * tile);
-  const DeviceArray<T> other(random_values<T>(2 * tile));
+  const DeviceArray<T> other(random_values<T>(4 * tile));
   for (std::size_t round = 0; round < 50; ++round) {
     const auto values = random_values<T>(8 * tile - round);
     const DeviceArray<T> data(values);
@@ -76,7 +76,7 @@ TEST(Workspace, SurvivesTheWrapOfItsEpoch) {
                            data.data());
     ASSERT_TRUE(data.fetch() == summed(values)) << round;
     for (int i = 0; i < 15; ++i)
-      kerf::inclusive_scan_n(workspace.on(), other.data(), 2 * tile,
+      kerf::inclusive_scan_n(workspace.on(), other.data(), 4 * tile,
                              other.data());
   }
 }

@@ -53,8 +53,14 @@ KERF_DETAIL_INLINE void *from_cuda_heap(std::size_t bytes,
 #endif
 }
 
+KERF_DETAIL_INLINE bool is_from_cuda_heap(const void *block) {
+  return !handle_of_file.contains(block) &&
+         (!is_prepared() ||
+          (block != nullptr && load(overflow::flag(handle_of_file)) != 0));
+}
+
 KERF_DETAIL_INLINE void free_in_kernel(const void *block) {
-  if (!is_prepared())
+  if (is_from_cuda_heap(block))
     return ::free(const_cast<void *>(block));
   if (const heap_misuse what = handle_of_file.free(block);
       what != heap_misuse::none)
@@ -66,12 +72,16 @@ KERF_DETAIL_INLINE void free_in_kernel(const void *block) {
 template <bool IsArray, class... Alignment>
 KERF_DETAIL_INLINE void *obtain(std::size_t bytes, Alignment... alignment) {
 #ifdef __CUDA_ARCH__
-  if (!is_prepared()) {
+  // An empty handle has no room.
+  if (void *block = handle_of_file.allocate(
+          bytes == 0 ? 1 : bytes, static_cast<std::size_t>(alignment)...))
+    return block;
+  void *const block = from_cuda_heap(bytes, alignment...);
+  if (!is_prepared())
     file_used_cuda_heap = true;
-    return from_cuda_heap(bytes, alignment...);
-  }
-  return handle_of_file.allocate(bytes == 0 ? 1 : bytes,
-                                 static_cast<std::size_t>(alignment)...);
+  else if (block != nullptr)
+    store(overflow::flag(handle_of_file), 1U);
+  return block;
 #else
   return IsArray ? ::operator new[](bytes, alignment...)
                  : ::operator new(bytes, alignment...);
@@ -130,7 +140,7 @@ template <class T> KERF_DETAIL_INLINE void heap_delete(T *object) {
   // A base class may begin anywhere in the object.
   if constexpr (std::has_virtual_destructor_v<T>) {
     const auto &heap = detail::heap::handle_of_file;
-    if (!detail::heap::is_prepared()) {
+    if (detail::heap::is_from_cuda_heap(block)) {
       delete object;
       return;
     }

@@ -183,7 +183,8 @@ template <class T> void print_harder(const char *type, const std::vector<int> &s
         times = bench.time(n, use);
         cells.push_back(speedup(times[1], best_cub(times)));
       }
-      cells.push_back(share(times[1], times[0]));
+      // In a graph, a copy is slower than it could be.
+      cells.push_back(use == Use::stream ? share(times[1], times[0]) : "");
       row(cells);
     }
   }

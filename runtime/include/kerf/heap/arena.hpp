@@ -48,6 +48,16 @@ struct control {
   /// For the checking mode: the first bad pointer, and what was wrong with it.
   u64 misused;
   u32 misuse;
+  /// For the program's heap: whether some block has come from CUDA's.
+  u32 has_overflowed;
+};
+
+/// Atomics on one line of the cache queue up, so few pages share one.
+struct alignas(32) page_record {
+  u64 state;
+  /// The parts at which an extent begins, and above those the ones at which one
+  /// ends.
+  u64 edges;
 };
 
 /// Slots that one group of lanes has been granted, and has yet to find.
@@ -96,14 +106,12 @@ template <u32 PageShift> struct arena {
   KERF_DETAIL_INLINE u32 regions() const {
     return ((pages - 1) >> region_shift) + 1;
   }
-  KERF_DETAIL_INLINE u64 *states() const {
-    return reinterpret_cast<u64 *>(shared + 1);
+  KERF_DETAIL_INLINE page_record *records() const {
+    return reinterpret_cast<page_record *>(shared + 1);
   }
-  /// For each page, the parts at which an extent begins, and above those the
-  /// ones at which one ends.
-  KERF_DETAIL_INLINE u64 *edges() const { return states() + pages; }
   KERF_DETAIL_INLINE u64 *marks(u32 word) const {
-    return edges() + pages + std::size_t{word} * regions();
+    return reinterpret_cast<u64 *>(records() + pages) +
+           std::size_t{word} * regions();
   }
   KERF_DETAIL_INLINE u32 *cursors() const {
     return reinterpret_cast<u32 *>(marks(mark_words));
@@ -115,9 +123,8 @@ template <u32 PageShift> struct arena {
     return queues() + (std::size_t{classes} << queue_shift);
   }
   std::size_t table_bytes() const {
-    return sizeof(control) +
-           sizeof(u64) *
-               (2 * std::size_t{pages} + std::size_t{mark_words} * regions()) +
+    return sizeof(control) + sizeof(page_record) * pages +
+           sizeof(u64) * mark_words * regions() +
            sizeof(u32) * ((std::size_t{classes} << cursor_shift) +
                           (std::size_t{classes} << queue_shift) +
                           std::size_t{pages} * words_in_page);
@@ -151,7 +158,7 @@ template <u32 PageShift> struct arena {
   KERF_DETAIL_INLINE page_state observed(u32 page, page_state seen) const {
     return {(seen.bits & page_state::searched) != 0
                 ? seen.bits
-                : fetch_or(states()[page], page_state::searched) |
+                : fetch_or(records()[page].state, page_state::searched) |
                       page_state::searched};
   }
 
@@ -161,7 +168,7 @@ template <u32 PageShift> struct arena {
     while (has_room(seen, kind)) {
       const u32 live = seen.kind() == kind ? seen.live(slots_of(kind)) : 0;
       const u32 count = lesser(wanted, slots_of(kind) - live);
-      if (replace(states()[page], seen.bits,
+      if (replace(records()[page].state, seen.bits,
                   seen.becomes(kind, live + count).bits))
         return {page, count, live};
     }
@@ -170,7 +177,7 @@ template <u32 PageShift> struct arena {
 
   /// The same with one addition, for a page that is likely to have room.
   KERF_DETAIL_INLINE grant ask(u32 page, u32 kind, u32 wanted) const {
-    const page_state before{fetch_add(states()[page], u64{wanted})};
+    const page_state before{fetch_add(records()[page].state, u64{wanted})};
     const u32 slots = slots_of(before.kind());
     const u32 count =
         before.asked() < slots ? lesser(wanted, slots - before.asked()) : 0;
@@ -231,8 +238,8 @@ template <u32 PageShift> struct arena {
   }
 
   KERF_DETAIL_INLINE void count_freed(u32 page, u32 count) const {
-    const page_state before{
-        fetch_add(states()[page], u64{count} << page_state::freed_shift)};
+    const page_state before{fetch_add(records()[page].state,
+                                      u64{count} << page_state::freed_shift)};
     const u32 slots = slots_of(before.kind());
     const bool is_emptied = before.live(slots) == count;
     // A page that the cursors have left comes back once it is worth a visit.

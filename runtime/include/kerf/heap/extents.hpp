@@ -26,8 +26,9 @@ public:
   /// The live one that begins at this part.
   static KERF_DETAIL_INLINE extent from(const heap_arena &heap, u32 first) {
     for (u32 page = first / parts_in_page;; ++page)
-      if (const u32 lasts = static_cast<u32>(load(heap.edges()[page]) >> 32) &
-                            bits_of(page, first, no_part))
+      if (const u32 lasts =
+              static_cast<u32>(load(heap.records()[page].edges) >> 32) &
+              bits_of(page, first, no_part))
         return {heap, first, page * parts_in_page + lowest_bit(lasts) + 1};
   }
 
@@ -35,8 +36,9 @@ public:
   /// none.
   static KERF_DETAIL_INLINE u32 start_around(const heap_arena &heap, u32 part) {
     for (u32 page = part / parts_in_page + 1; page-- != 0;)
-      if (const u32 firsts = static_cast<u32>(load(heap.edges()[page])) &
-                             bits_of(page, 0, part + 1))
+      if (const u32 firsts =
+              static_cast<u32>(load(heap.records()[page].edges)) &
+              bits_of(page, 0, part + 1))
         return page * parts_in_page + highest_bit(firsts);
     return 0;
   }
@@ -44,7 +46,8 @@ public:
   /// Whether one began at this part. Of two threads that ask, one is told so.
   static KERF_DETAIL_INLINE bool close(const heap_arena &heap, u32 first) {
     const u64 bit = u64{1} << first % parts_in_page;
-    return (fetch_and(heap.edges()[first / parts_in_page], ~bit) & bit) != 0;
+    return (fetch_and(heap.records()[first / parts_in_page].edges, ~bit) &
+            bit) != 0;
   }
 
   static KERF_DETAIL_INLINE u32 parts_in_use(page_state state) {
@@ -69,9 +72,9 @@ public:
     for (u32 page = first_ / parts_in_page; page * parts_in_page < end_;
          ++page) {
       const u32 wanted = bits_of(page, first_, end_);
-      page_state seen{load(heap_.states()[page])};
+      page_state seen{load(heap_.records()[page].state)};
       while ((parts_in_use(seen) & wanted) == 0 &&
-             !replace(heap_.states()[page], seen.bits,
+             !replace(heap_.records()[page].state, seen.bits,
                       seen.becomes(page_state::extents, 0,
                                    parts_in_use(seen) | wanted)
                           .bits)) {
@@ -83,15 +86,15 @@ public:
       }
     }
     acquire();
-    fetch_or(heap_.edges()[(end_ - 1) / parts_in_page], last_edge());
-    fetch_or(heap_.edges()[first_ / parts_in_page],
+    fetch_or(heap_.records()[(end_ - 1) / parts_in_page].edges, last_edge());
+    fetch_or(heap_.records()[first_ / parts_in_page].edges,
              u64{1} << first_ % parts_in_page);
     return true;
   }
 
   /// After close().
   KERF_DETAIL_INLINE void free() const {
-    fetch_and(heap_.edges()[(end_ - 1) / parts_in_page], ~last_edge());
+    fetch_and(heap_.records()[(end_ - 1) / parts_in_page].edges, ~last_edge());
     release();
     vacate();
     if (const u32 depth = heap_.pages * parts_in_page - end_;
@@ -111,7 +114,7 @@ private:
          ++page) {
       const u32 own = bits_of(page, first_, end_);
       const page_state before{fetch_and(
-          heap_.states()[page], ~(u64{own} << page_state::freed_shift))};
+          heap_.records()[page].state, ~(u64{own} << page_state::freed_shift))};
       heap_.announce(page, before, before.freed() == own);
     }
   }
@@ -172,8 +175,8 @@ public:
     for (u32 first = next_start(region * size), reached = first;
          first < stop;) {
       const u32 page = reached / parts_in_page;
-      const u32 used = heap_extent::parts_in_use(
-                           heap_.observed(page, {load(heap_.states()[page])})) &
+      const u32 used = heap_extent::parts_in_use(heap_.observed(
+                           page, {load(heap_.records()[page].state)})) &
                        heap_extent::bits_of(page, first, first + length_);
       reached = (page + 1) * parts_in_page;
       if (used != 0) {

@@ -3,8 +3,8 @@
 // Without -rdc, files share no device variable. So every file has a handle of
 // its own, and lists on the host the functions that reach it.
 //
-// Where that handle is empty, kernels use CUDA's heap. A context has blocks of
-// one kind only: if a kernel has come to CUDA's heap first, no other is made.
+// Where that handle is empty, kernels use CUDA's heap. If a kernel has come to
+// that first, no other is made.
 #pragma once
 
 #include "../detail/context.hpp"
@@ -20,6 +20,14 @@ namespace kerf::detail::heap {
 using global_options = heap_options<true, 64 * 1024, false>;
 using global_handle = heap_handle<global_options>;
 
+/// When the heap is full, what is left of CUDA's serves. From then on, a
+/// pointer from outside may be a block.
+struct overflow {
+  static KERF_DETAIL_INLINE u32 &flag(const global_handle &heap) {
+    return heap.arena_.shared->has_overflowed;
+  }
+};
+
 /// CUDA sets its own heap aside for any kernel that might call malloc, so a
 /// large heap of ours lies inside that one.
 struct borrowed_block {
@@ -28,7 +36,7 @@ struct borrowed_block {
 };
 
 template <class Block> __global__ void borrow(std::size_t limit, Block *found) {
-  // Some is left for the libraries that call malloc themselves.
+  // It gives no single block of nearly its whole size.
   const std::size_t step = limit / 64;
   std::size_t bytes = limit;
   void *first = nullptr;
@@ -98,7 +106,7 @@ private:
     // In a small heap, the page that each class may hold would count.
     constexpr std::size_t largest_apart = std::size_t{128} << 20;
     if (limit <= largest_apart)
-      return owner_type(limit + limit / 4 + classes * page);
+      return owner_type(limit + classes * page);
     const buffer<device_memory> result(
         device_memory::allocate(sizeof(borrowed_block)));
     borrow<<<1, 1>>>(limit, static_cast<borrowed_block *>(result.get()));

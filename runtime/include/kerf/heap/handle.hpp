@@ -38,6 +38,8 @@ enum class heap_misuse : std::uint8_t {
 };
 
 namespace detail::heap {
+struct overflow;
+
 /// Follows a block's address in a message.
 KERF_DETAIL_INLINE const char *describe(heap_misuse what) {
   return what == heap_misuse::double_free ? "was freed twice"
@@ -74,7 +76,7 @@ public:
     const auto offset = static_cast<std::size_t>(
         static_cast<const char *>(block) - arena_.memory);
     const auto page = static_cast<u32>(offset / page_bytes);
-    const page_state state{load(arena_.states()[page])};
+    const page_state state{load(arena_.records()[page].state)};
     return state.kind() < arena_type::classes
                ? free_slot(page, {state.kind()}, offset % page_bytes, block)
                : free_extent(offset, state, block);
@@ -101,7 +103,8 @@ public:
     const auto offset = static_cast<std::size_t>(
         static_cast<const char *>(inside) - arena_.memory);
     const auto page = static_cast<u32>(offset / page_bytes);
-    const size_class size{page_state{load(arena_.states()[page])}.kind()};
+    const size_class size{
+        page_state{load(arena_.records()[page].state)}.kind()};
     if (size.index < arena_type::classes)
       return arena_.memory + page * page_bytes +
              size.slot_at(offset % page_bytes) * size.bytes();
@@ -124,6 +127,7 @@ private:
   template <class, class> friend class heap;
   template <class, class, class> friend class pool;
   template <class, class> friend class pool_handle;
+  friend struct detail::heap::overflow;
 
   using u32 = detail::heap::u32;
   using u64 = detail::heap::u64;

@@ -108,13 +108,13 @@ public:
   heap_usage usage() const {
     using detail::heap::page_state;
     const auto &arena = handle_.arena_;
-    // The edges follow the states.
-    std::vector<std::uint64_t> words(2 * std::size_t{arena.pages});
-    tables::fetch(words.data(), arena.states(), words.size() * sizeof words[0]);
+    std::vector<detail::heap::page_record> records(arena.pages);
+    tables::fetch(records.data(), arena.records(),
+                  records.size() * sizeof records[0]);
     heap_usage found;
     std::size_t run = 0;
-    for (std::size_t page = 0; page != arena.pages; ++page) {
-      const page_state state{words[page]};
+    for (const auto &record : records) {
+      const page_state state{record.state};
       const bool is_empty = arena.is_empty(state);
       run = is_empty ? run + arena.page_bytes : 0;
       found.largest_run = detail::greater(found.largest_run, run);
@@ -124,8 +124,8 @@ public:
         found.bytes += state.live(slots) *
                        typename handle_type::size_class{state.kind()}.bytes();
       } else {
-        found.blocks += detail::heap::count_bits(
-            static_cast<std::uint32_t>(words[arena.pages + page]));
+        found.blocks +=
+            detail::heap::count_bits(static_cast<std::uint32_t>(record.edges));
         found.bytes +=
             detail::heap::count_bits(state.freed()) * handle_type::part_bytes;
       }

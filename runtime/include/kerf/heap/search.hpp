@@ -108,7 +108,7 @@ public:
         tried = (tried / tries + 1) * tries - 1;
       if (page >= heap_.pages)
         continue;
-      const page_state state{load(heap_.states()[page])};
+      const page_state state{load(heap_.records()[page].state)};
       if (const grant got = wants_used && heap_arena::is_empty(state)
                                 ? grant{}
                                 : heap_.take(page, state, kind_, wanted_);
@@ -143,7 +143,7 @@ public:
       KERF_DETAIL_UNROLL
       for (u32 k = 0; k != batch; ++k) {
         const page_state state{
-            load(heap_.states()[lesser(base + k, heap_.pages - 1)])};
+            load(heap_.records()[lesser(base + k, heap_.pages - 1)].state)};
         open |= static_cast<u32>((state.bits & page_state::searched) == 0 ||
                                  heap_arena::has_room(state, kind_))
                 << k;
@@ -151,8 +151,8 @@ public:
       for (; open != 0; open &= open - 1) {
         const u32 page = lesser(base + lowest_bit(open), heap_.pages - 1);
         if (const grant got = heap_.take(
-                page, heap_.observed(page, {load(heap_.states()[page])}), kind_,
-                wanted_);
+                page, heap_.observed(page, {load(heap_.records()[page].state)}),
+                kind_, wanted_);
             got.count != 0)
           return got;
       }

@@ -33,10 +33,12 @@ struct kept_workspace {
 namespace detail {
 
 /// How an array is cut up. Small tiles spread a short array over the card, and
-/// large ones shorten the look-back. The steps were tuned on an H100.
+/// large ones shorten the look-back. The steps were tuned on an H200.
 template <class T> struct tiling {
   static constexpr std::size_t most_small_tiles = 32;
-  static constexpr std::size_t most_medium_tiles = 192;
+  static constexpr std::size_t most_medium_tiles = 96;
+  /// About as many as the card runs at once.
+  static constexpr std::size_t most_in_a_wave = 1000;
 
   unsigned packets;
 
@@ -51,15 +53,22 @@ template <class T> struct tiling {
   }
 
   static constexpr tiling for_size(std::size_t n) {
+    constexpr std::size_t most_of_five = 600;
+    // A lone tile needs no look-back.
+    if (small().tiles(n) > 1 && medium().tiles(n) == 1)
+      return medium();
     if (small().tiles(n) <= most_small_tiles)
       return small();
-    return medium().tiles(n) <= most_medium_tiles ? medium() : large();
+    if (medium().tiles(n) <= most_medium_tiles)
+      return medium();
+    if (of_chunks(5).tiles(n) <= most_of_five)
+      return of_chunks(5);
+    return of_chunks(9).tiles(n) <= most_in_a_wave ? of_chunks(9) : large();
   }
 
   /// Enough for every size up to n.
   static constexpr std::size_t most_tiles(std::size_t n) {
-    return greater(large().tiles(n),
-                   lesser(small().tiles(n), most_medium_tiles));
+    return greater(large().tiles(n), lesser(small().tiles(n), most_in_a_wave));
   }
 
   constexpr std::size_t tile_size() const {
