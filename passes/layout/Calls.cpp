@@ -84,6 +84,7 @@ void Survey::escape(const FunctionDecl &F, Id Holder) {
                {{R.nodeOf(*P), Trait::Spoiled}});
     } else {
       R.flow(Holder, R.nodeOf(*P), Flow::Same);
+      R.mark(R.nodeOf(*P), Trait::Exact);
       R.object(Weight::Refusal, F.getLocation(),
                "'" + F.getNameAsString() +
                    "' has no definition among the files",
@@ -151,6 +152,8 @@ void Survey::pass(const Call &C, unsigned Index, Id Object) {
 
   const Operand Element{&Argument, value(&Argument)};
   connect(Element, To);
+  if (To.IsExact || !C.Callee->hasBody())
+    R.mark(To.Node, To.IsExact ? Trait::Exact : Trait::Remote);
   // A template for any type would take what a subscript yields as it is.
   if (To.IsExact && !Types.isConstReference(Type)) {
     Condition Rivalled = {laned(To.Node), !mixed(To.Node)};

@@ -3,11 +3,13 @@
 #include "lib/Dialect/Spelling.h"
 #include "lib/Refactor/Survey/HiddenCalls.h"
 #include "passes/layout/Counts.h"
+#include "passes/layout/Loops.h"
 #include "passes/layout/NamedTargets.h"
 #include "passes/layout/Rows.h"
 #include "passes/layout/Survey.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 using llvm::SaveAndRestore;
@@ -162,6 +164,44 @@ void Survey::field(const FieldDecl &Field) {
     initialise(Field, *Init);
 }
 
+/// Where \p P becomes an element_argument, the body begins by making a
+/// reference of it.
+static void unpackArgument(Recorder &R, const FunctionDecl &F,
+                           const ParmVarDecl &P) {
+  const Id Node = R.nodeOf(P);
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F);
+  const auto *Body = F.doesThisDeclarationHaveABody()
+                         ? dyn_cast<CompoundStmt>(F.getBody())
+                         : nullptr;
+  const auto *Signature = F.getType()->getAs<FunctionProtoType>();
+  const std::string Name = P.getName().str() + "_argument";
+  if (F.isTemplateInstantiation() || !F.getIdentifier() ||
+      (Method && Method->isVirtual()) ||
+      !P.getTypeSourceInfo()->getTypeLoc().getAs<ReferenceTypeLoc>() ||
+      P.getLocation().isMacroID() || !Signature ||
+      Signature->hasTrailingReturn() || Signature->getNoexceptExpr() ||
+      R.Context.Idents.find(Name) != R.Context.Idents.end() ||
+      (F.doesThisDeclarationHaveABody() &&
+       (!Body || Body->getLBracLoc().isMacroID())))
+    return R.mark(Node, Trait::Exact);
+  if (!Body || !P.isReferenced())
+    return;
+  const SourceManager &Sources = R.Context.getSourceManager();
+  const SourceLocation First =
+      Sources.getExpansionLoc(Body->body_front()->getBeginLoc());
+  const bool HasOwnLine = Sources.getSpellingLineNumber(First) !=
+                          Sources.getSpellingLineNumber(Body->getLBracLoc());
+  R.replace(P.getLocation(), Name, passedInRegisters(Node));
+  R.Out.Changes.push_back(
+      {Change::Wrap, R.siteOf(Body->getLBracLoc()), "",
+       formatv("{0}auto &&{1} = *{2};",
+               HasOwnLine
+                   ? "\n" + Lexer::getIndentationForLine(First, Sources).str()
+                   : " ",
+               P.getName(), Name),
+       passedInRegisters(Node)});
+}
+
 void Survey::parameter(const FunctionDecl &F, const ParmVarDecl &P) {
   const QualType Type = P.getType();
   if (P.hasDefaultArg() && !P.hasUninstantiatedDefaultArg() &&
@@ -174,6 +214,8 @@ void Survey::parameter(const FunctionDecl &F, const ParmVarDecl &P) {
   if (F.isThisDeclarationADefinition() && !F.isInlined() &&
       !F.isTemplateInstantiation())
     noteExport(R, F, Node);
+  if (!R.isFlat() && Types.of(Type) == Shape::Reference)
+    unpackArgument(R, F, P);
   if (!converts(Types.of(Type)))
     R.mark(Node, Trait::Keeps);
   else if (!R.isFlat() && Types.of(Type) == Shape::Reference &&
@@ -427,6 +469,8 @@ void Survey::statement(const Stmt *S) {
   } else {
     for (const Stmt *Child : S->children())
       statement(Child);
+    if (const auto *Loop = dyn_cast<ForStmt>(S); Loop && Function)
+      walkByBlocks(R, *Function, Here, *Loop);
     if (const auto *Assembly = dyn_cast<AsmStmt>(S))
       for (const Expr *Input : Assembly->inputs())
         if (changesType(*Input))

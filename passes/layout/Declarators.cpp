@@ -69,7 +69,10 @@ std::string Group::typeFor(const Respelling *New) const {
   case Respelling::View:
     return Instance("view", Qualifier + Written);
   case Respelling::Reference:
-    return Instance("element_reference", Qualifier + Written);
+    return Instance(Edits.Solved.holds(passedInRegisters(New->Node))
+                        ? "element_argument"
+                        : "element_reference",
+                    Qualifier + Written);
   case Respelling::Array:
     return Instance("array",
                     Written + ", " +

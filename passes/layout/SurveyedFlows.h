@@ -59,6 +59,10 @@ enum class Trait : uint8_t {
   Shared,
   /// An array that must stay as it is.
   Fixed,
+  /// A parameter of a function that is called from a file which lacks its body.
+  Remote,
+  /// One whose type must be exactly a reference's.
+  Exact,
 
   // What the solution adds.
 
@@ -91,6 +95,14 @@ inline Term mixed(Id Node) { return {Node, Trait::Mixed}; }
 
 /// All of its terms hold.
 using Condition = std::vector<Term>;
+
+/// A reference that is passed as an element_argument.
+inline Condition passedInRegisters(Id Node) {
+  return {laned(Node),
+          !mixed(Node),
+          {Node, Trait::Remote},
+          !Term{Node, Trait::Exact}};
+}
 
 struct Flow {
   enum Form : uint8_t {

@@ -9,6 +9,7 @@
 #include "aosoa/convert.hpp"
 #include "aosoa/copy.hpp"
 #include "aosoa/for_each.hpp"
+#include "aosoa/indices.hpp"
 #include "aosoa/rows.hpp"
 #include "aosoa/span.hpp"
 #include "aosoa/vector.hpp"

@@ -105,6 +105,21 @@ private:
       : view::cursor(at) {}
 };
 
+/// Takes an element in two registers, for a call that is not inlined. `*` gives
+/// it back.
+template <class T, std::size_t Lanes> class element_argument {
+public:
+  template <class U, std::size_t From,
+            detail::if_converts<U, From, T, Lanes> = 0>
+  KERF_DETAIL_INLINE element_argument(const element_reference<U, From> &element)
+      : at_(&element) {}
+
+  KERF_DETAIL_INLINE decltype(auto) operator*() const { return *at_; }
+
+private:
+  view<T, Lanes> at_;
+};
+
 namespace detail {
 
 /// Lets an algorithm take a plain pointer wherever it takes a view.
