@@ -52,7 +52,8 @@ __global__ void beyond_the_heap(int *nulls) {
   nulls[1] = new (kerf::on_heap) Mortal[std::size_t{1} << 40] == nullptr;
 }
 
-template <class Kernel> std::pair<int, int> counts_of(Kernel kernel, bool prepares = true) {
+template <class Kernel>
+std::pair<int, int> counts_of(Kernel kernel, bool prepares = true) {
   int *counts = nullptr;
   cudaMallocManaged(&counts, 2 * sizeof(int));
   counts[0] = counts[1] = 0;
@@ -79,7 +80,8 @@ TEST(GpuGlobalHeap, NeedsNoPreparation) {
   cudaDeviceSetLimit(cudaLimitMallocHeapSize, 64 << 20);
   // Once a kernel has used CUDA's heap, the context stays with that.
   for (const bool prepares : {false, true})
-    EXPECT_EQ(counts_of(live_and_die, prepares), std::pair(40 * 32, 40 * (32 + 500 * 31 * 32 / 2)));
+    EXPECT_EQ(counts_of(live_and_die, prepares),
+              std::pair(40 * 32, 40 * (32 + 500 * 31 * 32 / 2)));
   cudaDeviceReset();
 }
 
@@ -109,7 +111,8 @@ TEST(GpuGlobalHeap, FollowsItsLimitAndTakesNoMore) {
 __global__ void free_twice(int *counts) {
   if (threadIdx.x != 0)
     return;
-  void *const kept = kerf::heap_malloc(64), *const freed = kerf::heap_malloc(64);
+  void *const kept = kerf::heap_malloc(64), *const freed =
+                                                kerf::heap_malloc(64);
   kerf::heap_free(freed);
   kerf::heap_free(freed);
   kerf::heap_free(counts);

@@ -147,13 +147,16 @@ struct FindsSlots {
     const auto bytes = static_cast<unsigned>(i % size_class::largest + 1);
     const size_class size = size_class::of(bytes);
     const unsigned offset = i / size_class::largest * 16;
-    return size.bytes() >= bytes && (size.index == 0 || size_class{size.index - 1}.bytes() < bytes) &&
+    return size.bytes() >= bytes &&
+           (size.index == 0 || size_class{size.index - 1}.bytes() < bytes) &&
            size.slot_at(offset) == offset / size.bytes();
   }
 };
 
 TEST(GpuHeap, FindsEveryClassAndSlot) {
-  EXPECT_TRUE(holds_everywhere(kerf::detail::heap::size_class<16>::largest * (page / 16 + 1), FindsSlots()));
+  EXPECT_TRUE(holds_everywhere(kerf::detail::heap::size_class<16>::largest *
+                                   (page / 16 + 1),
+                               FindsSlots()));
 }
 
 TEST(GpuHeap, StaysSoundAfterASecondFree) {

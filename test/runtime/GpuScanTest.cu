@@ -45,8 +45,8 @@ template <class T> std::vector<std::size_t> scan_sizes() {
   const std::size_t large = Tiling::large().tile_size();
   std::vector<std::size_t> sizes;
   for (const std::size_t edge :
-       {std::size_t{1}, std::size_t{4}, std::size_t{32}, small, 2 * small, medium,
-        Tiling::most_small_tiles * small, 33 * medium})
+       {std::size_t{1}, std::size_t{4}, std::size_t{32}, small, 2 * small,
+        medium, Tiling::most_small_tiles * small, 33 * medium})
     sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
   sizes.insert(sizes.end(), {Tiling::most_medium_tiles * medium,
                              200 * large + 1, 500 * large + 1});

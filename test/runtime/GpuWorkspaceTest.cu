@@ -106,13 +106,16 @@ TEST(WorkspaceMisuse, LeavesTheDataAsItWas) {
 TEST(WorkspaceMisuseDeathTest, StopsAtASizeBeyondItsBound) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto scan_and_leave = [](int n) {
-    const DeviceArray<int> data(std::vector<int>(10'000)), size(std::vector<int>{n});
+    const DeviceArray<int> data(std::vector<int>(10'000)),
+        size(std::vector<int>{n});
     kerf::scan_workspace<int> workspace(10'000);
-    kerf::inclusive_scan_n(workspace.on(), data.data(), kerf::device_size(size.data(), 9'000), data.data());
+    kerf::inclusive_scan_n(workspace.on(), data.data(),
+                           kerf::device_size(size.data(), 9'000), data.data());
     std::_Exit(cudaDeviceSynchronize() == cudaErrorAssert);
   };
   for (const int n : {9'001, -1})
-    EXPECT_EXIT(scan_and_leave(n), testing::ExitedWithCode(1), "device_size is within its bound");
+    EXPECT_EXIT(scan_and_leave(n), testing::ExitedWithCode(1),
+                "device_size is within its bound");
 }
 
 __global__ void linger(long long cycles) {
@@ -122,12 +125,15 @@ __global__ void linger(long long cycles) {
 
 /// An array that is scanned in place, many times over.
 struct Summand {
-  explicit Summand(std::size_t n) : values(random_values<unsigned>(n)), data(values) {}
+  explicit Summand(std::size_t n)
+      : values(random_values<unsigned>(n)), data(values) {}
 
   template <class Where> void scan(const Where &where) {
     kerf::inclusive_scan_n(where, data.data(), values.size(), data.data());
   }
-  bool was_scanned(int times) const { return data.fetch() == summed(values, times); }
+  bool was_scanned(int times) const {
+    return data.fetch() == summed(values, times);
+  }
 
   std::vector<unsigned> values;
   DeviceArray<unsigned> data;
@@ -170,7 +176,8 @@ TEST(KeptWorkspace, ServesTwoGraphsOfOneStream) {
       check(cudaGraphLaunch(replays[i % 2], streams[i % 2]));
     for (cudaGraphExec_t replay : replays)
       check(cudaGraphExecDestroy(replay));
-    EXPECT_TRUE(arrays[0].was_scanned(21 * round) && arrays[1].was_scanned(21 * round));
+    EXPECT_TRUE(arrays[0].was_scanned(21 * round) &&
+                arrays[1].was_scanned(21 * round));
   }
 }
 

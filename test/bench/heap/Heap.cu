@@ -52,7 +52,8 @@ __global__ void give_back(Handle heap, void **blocks) {
     heap.free(block);
 }
 
-/// A thread frees the block of one that ran far from it, and from its neighbours' too.
+/// A thread frees the block of one that ran far from it, and from its
+/// neighbours' too.
 __global__ void give_back_shuffled(Handle heap, void **blocks) {
   unsigned other = thread_index();
   // Each step is a permutation.
@@ -64,11 +65,13 @@ __global__ void give_back_shuffled(Handle heap, void **blocks) {
     heap.free(block);
 }
 
-/// Fills each block with its owner's number, or counts the words that have lost that.
+/// Fills each block with its owner's number, or counts the words that have lost
+/// that.
 __global__ void stamp(void **blocks, unsigned bytes, bool verifies) {
   auto *words = static_cast<unsigned *>(blocks[thread_index()]);
   const auto own = static_cast<unsigned>(thread_index());
-  for (unsigned k = 0; words != nullptr && k < size_for(bytes, own) / sizeof own; k += 4)
+  for (unsigned k = 0;
+       words != nullptr && k < size_for(bytes, own) / sizeof own; k += 4)
     if (!verifies)
       words[k] = own;
     else if (words[k] != own)
@@ -143,7 +146,9 @@ double milliseconds(const std::function<void()> &work) {
 
 /// The first round, and the median of the next 15, or of those within a second.
 /// `verify` runs on the heap as those rounds have left it.
-void report(double operations, const std::function<void()> &round, const std::function<void()> &verify = [] {}) {
+void report(
+    double operations, const std::function<void()> &round,
+    const std::function<void()> &verify = [] {}) {
   const double first = milliseconds(round);
   std::vector<double> times;
   for (double spent = 0; times.size() < 15 && spent < 1e3;
@@ -151,15 +156,17 @@ void report(double operations, const std::function<void()> &round, const std::fu
     times.push_back(milliseconds(round));
   std::sort(times.begin(), times.end());
   verify();
-  std::printf("{\"first\": %g, \"warm\": %g, \"nulls\": %llu, \"overlaps\": %llu}\n",
-              operations / first / 1e3,
-              operations / times[times.size() / 2] / 1e3, read(nulls), read(overlaps));
+  std::printf(
+      "{\"first\": %g, \"warm\": %g, \"nulls\": %llu, \"overlaps\": %llu}\n",
+      operations / first / 1e3, operations / times[times.size() / 2] / 1e3,
+      read(nulls), read(overlaps));
 }
 
 int main(int argc, char **argv) {
   if (argc != 3) {
-    std::fputs("usage: Heap (pairs|shuffled|write|churn|frames|share|null) BYTES\n",
-               stderr);
+    std::fputs(
+        "usage: Heap (pairs|shuffled|write|churn|frames|share|null) BYTES\n",
+        stderr);
     return 2;
   }
   const std::string what = argv[1];
@@ -174,8 +181,9 @@ int main(int argc, char **argv) {
 
   // Loading the code is no part of the first round.
   cudaFuncAttributes loaded{};
-  for (const void *kernel : {(void *)take, (void *)give_back, (void *)give_back_shuffled, (void *)update,
-                             (void *)churn, (void *)drift})
+  for (const void *kernel :
+       {(void *)take, (void *)give_back, (void *)give_back_shuffled,
+        (void *)update, (void *)churn, (void *)drift})
     check(cudaFuncGetAttributes(&loaded, kernel));
   constexpr unsigned grid = threads / block_size;
   update<<<grid, block_size>>>(blocks, 0);
@@ -183,7 +191,8 @@ int main(int argc, char **argv) {
 
   if (fills_up) {
     // What is in flight at the first null must be little.
-    exhaust<<<bytes > 4096 ? 1 : grid / 64, bytes > 4096 ? 32 : block_size>>>(heap, bytes);
+    exhaust < < < bytes > 4096 ? 1 : grid / 64,
+        bytes > 4096 ? 32 : block_size >>> (heap, bytes);
     await_device();
   }
   const auto verify = [&] {
@@ -197,17 +206,22 @@ int main(int argc, char **argv) {
   } else if (what == "null") {
     report(threads, [&] { take<<<grid, block_size>>>(heap, blocks, bytes); });
   } else if (what == "churn") {
-    report(double{threads} * churns,
-           [&] { churn<<<grid, block_size>>>(heap); }, verify);
+    report(
+        double{threads} * churns, [&] { churn<<<grid, block_size>>>(heap); },
+        verify);
   } else if (what == "frames") {
     unsigned step = 0;
     report(threads, [&] { drift<<<grid, block_size>>>(heap, blocks, step++); });
   } else {
-    report(threads, [&] {
-      take<<<grid, block_size>>>(heap, blocks, bytes);
-      for (int pass = 0; what == "write" && pass < 4; ++pass)
-        update<<<grid, block_size>>>(blocks, bytes);
-      (what == "shuffled" ? give_back_shuffled : give_back)<<<grid, block_size>>>(heap, blocks);
-    }, verify);
+    report(
+        threads,
+        [&] {
+          take<<<grid, block_size>>>(heap, blocks, bytes);
+          for (int pass = 0; what == "write" && pass < 4; ++pass)
+            update<<<grid, block_size>>>(blocks, bytes);
+          (what == "shuffled" ? give_back_shuffled
+                              : give_back)<<<grid, block_size>>>(heap, blocks);
+        },
+        verify);
   }
 }

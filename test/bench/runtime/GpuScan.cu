@@ -74,7 +74,8 @@ public:
           fill<<<1, 128, 0, stream>>>(in, 128);
           work();
         };
-    return use == Use::stream ? race(contenders, await_device) : race_graphs(contenders, n > 1 << 22 ? 4 : 100);
+    return use == Use::stream ? race(contenders, await_device)
+                              : race_graphs(contenders, n > 1 << 22 ? 4 : 100);
   }
 
   /// The times of a copy and kerf.
@@ -109,7 +110,8 @@ private:
   }
 
   /// A graph of many calls leaves out what the host spends on each launch.
-  std::vector<double> race_graphs(const std::vector<Work> &contenders, int calls) {
+  std::vector<double> race_graphs(const std::vector<Work> &contenders,
+                                  int calls) {
     std::vector<Work> replays;
     for (const Work &work : contenders) {
       cudaGraph_t graph = nullptr;
@@ -144,7 +146,8 @@ double best_cub(const std::vector<double> &times) {
   return *std::min_element(times.begin() + 2, times.end());
 }
 
-void print_times(const std::string &title, const std::vector<int> &logs, Use use) {
+void print_times(const std::string &title, const std::vector<int> &logs,
+                 Use use) {
   std::vector<std::string> columns = {"n", "copy, µs", "kerf, µs"};
   for (const std::string &name : cub_names())
     columns.push_back(name + ", µs");
@@ -173,10 +176,17 @@ template <class... T> void print_speedups(const std::vector<int> &logs) {
   }
 }
 
-template <class T> void print_harder(const char *type, const std::vector<int> &sizes) {
-  for (const auto &[off, in_skip, out_skip] : {std::tuple("neither", 0, 0), {"both", 1, 1}, {"input", 1, 0}, {"output", 0, 1}}) {
+template <class T>
+void print_harder(const char *type, const std::vector<int> &sizes) {
+  for (const auto &[off, in_skip, out_skip] : {std::tuple("neither", 0, 0),
+                                               {"both", 1, 1},
+                                               {"input", 1, 0},
+                                               {"output", 0, 1}}) {
     Bench<T> bench(in_skip, out_skip);
-    for (const auto &[name, use] : {std::pair("stream", Use::stream), {"graph", Use::graph}, {"graph, after a kernel", Use::graph_after_kernel}}) {
+    for (const auto &[name, use] :
+         {std::pair("stream", Use::stream),
+          {"graph", Use::graph},
+          {"graph, after a kernel", Use::graph_after_kernel}}) {
       std::vector<std::string> cells = {type, off, name};
       std::vector<double> times;
       for (const int n : sizes) {
@@ -202,7 +212,8 @@ int main() {
   print_speedups<std::int64_t, float, double>(logs);
   print_times("In a CUDA graph", {10, 14, 18, 22}, Use::graph);
 
-  const std::vector<int> odd = {3'001, 20'011, 200'003, 1'000'003, 3'000'017, 10'000'019, 250'000'013};
+  const std::vector<int> odd = {3'001,     20'011,     200'003,    1'000'003,
+                                3'000'017, 10'000'019, 250'000'013};
   std::vector<std::string> columns = {"type", "unaligned", "in a"};
   for (const int n : odd)
     columns.push_back(std::to_string(n));

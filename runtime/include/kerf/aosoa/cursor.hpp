@@ -9,7 +9,7 @@
 
 namespace kerf {
 template <class T, std::size_t Lanes> class element_reference;
-}
+} // namespace kerf
 
 namespace kerf::detail {
 
