@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(kerf VERSION 0.1.0 LANGUAGES NONE)
+project(kerf LANGUAGES NONE)
 
 # A project that fetches kerf gets the runtime alone, which needs no LLVM.
 option(KERF_BUILD_TOOLS "Build the program and its plugins" ${PROJECT_IS_TOP_LEVEL})
 add_subdirectory(runtime)
+# The version stands in runtime/CMakeLists.txt alone.
+get_directory_property(PROJECT_VERSION DIRECTORY runtime DEFINITION PROJECT_VERSION)
 include(tools/cmake/KerfCheck.cmake)
 if(NOT KERF_BUILD_TOOLS)
   return()
@@ -19,6 +21,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(KERF_STANDALONE "Link LLVM in, install Clang's headers, and leave the plugins out" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 set(KERF_CUDA_PATH "" CACHE PATH
   "A CUDA toolkit for kerf to fall back on where it finds no other")

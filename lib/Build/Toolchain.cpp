@@ -17,6 +17,32 @@ static std::string prefixOf(StringRef Program) {
   return sys::path::parent_path(sys::path::parent_path(Program)).str();
 }
 
+std::string installedPath(StringRef Part) {
+  return prefixOf(sys::fs::getMainExecutable("kerf", nullptr)) + "/" +
+         Part.str();
+}
+
+static void appendTo(const char *Variable, const std::string &Folder) {
+  const std::string Old = sys::Process::GetEnv(Variable).value_or("");
+  setenv(Variable, (Old.empty() ? Folder : Old + ":" + Folder).c_str(),
+         /*overwrite=*/1);
+}
+
+void offerWheelToolkit() {
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Each(installedPath("lib"), Failure), End;
+       !Failure && Each != End; Each.increment(Failure))
+    for (const char *Packages : {"/site-packages", "/dist-packages"})
+      if (const std::string Root = Each->path() + Packages + "/nvidia/cu13";
+          sys::path::filename(Each->path()).starts_with("python") &&
+          sys::fs::can_execute(Root + "/bin/nvcc")) {
+        // nvcc looks for its libraries in a lib64, which the wheels lack.
+        if (findProgram("nvcc", {}).empty())
+          appendTo("LIBRARY_PATH", Root + "/lib");
+        return appendTo("PATH", Root + "/bin");
+      }
+}
+
 static std::optional<CudaToolkit> readToolkit(StringRef Root) {
   std::string Processor = Triple(sys::getProcessTriple()).getArchName().str();
   for (const std::string &Folder :
@@ -158,6 +184,9 @@ const HostCompiler &Toolchain::host(const Invocation &Call,
 }
 
 Expected<std::string> findResourceFolder() {
+  if (std::string Own = installedPath("lib/kerf/clang");
+      sys::fs::exists(Own + "/include/stddef.h"))
+    return Own;
   std::string Clang = "clang-" CLANG_VERSION_MAJOR_STRING;
   for (const std::string &Program :
        {std::string(KERF_LLVM_BINARY_PATH "/clang"),

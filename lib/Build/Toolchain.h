@@ -61,6 +61,14 @@ Expected<CudaTools> findCudaTools(StringRef CudaPath);
 /// The folder of Clang's own headers.
 Expected<std::string> findResourceFolder();
 
+/// A path below the prefix of this program. A build folder is laid out like
+/// one.
+std::string installedPath(StringRef Part);
+
+/// Puts the toolkit of NVIDIA's wheels, if they lie beside kerf's, last on the
+/// PATH of this process and its children.
+void offerWheelToolkit();
+
 } // namespace kerf
 
 #endif // KERF_LIB_BUILD_TOOLCHAIN_H

@@ -1,1 +1,1 @@
-kerf_library(kerfConfig LINKS kerfBuild ${KERF_CLANG_TIDY_LIBRARY})
+kerf_library(kerfConfig LINKS kerfBuild $<$<NOT:$<BOOL:${KERF_STANDALONE}>>:${KERF_CLANG_TIDY_LIBRARY}>)

@@ -100,7 +100,7 @@ static void requireNamedCallsSeen(const Function &F, FixBuilder &Out) {
           ? F.Name
           : Declarations.front().Name;
   requireGlobalSeen(Name, F.NameText, IsLinked, IsShared,
-                    "calls " + quoted(F.Name), Out);
+                    "calls " + inQuotes(F.Name), Out);
 }
 
 /// Unseen code may reach \p Object through any pointer to it: by that pointer's
@@ -120,7 +120,7 @@ static void requireHoldersSeen(const Cell &Object, FixBuilder &Out) {
         requireGlobalSeen(
             Named->Name, Named->NameText, Named->has(Variable::External),
             W.P.file(Named->NameText.File).IsHeader,
-            "writes or calls through " + quoted(Named->Name), Out);
+            "writes or calls through " + inQuotes(Named->Name), Out);
       else if (Named && Named->NameText)
         requireNoUnseenUse(
             Named->Name,
@@ -187,7 +187,7 @@ void requireAllUsesSeen(const Variable &V, FixBuilder &Out) {
         V.Name, V.NameText,
         V.has(Variable::External) && !V.has(Variable::Const),
         !V.has(Variable::Const) && P.file(V.NameText.File).IsHeader,
-        "changes " + quoted(V.Name), Out);
+        "changes " + inQuotes(V.Name), Out);
   Out.addSubject(V.NameText);
   for (const Function *Owner : P.bodies(V.Owner)) {
     const Span Scope = spanning(V.NameText, Owner->body().Text);

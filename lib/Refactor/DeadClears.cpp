@@ -194,7 +194,7 @@ Verdict ClearFinder::verdictOn(DeadClear &Found, const Event &Clear,
     All &= Verdict::assumes(
         formatv("what is read meanwhile, as by '{0}', does not overlap {1}",
                 A.Source.flattened((*Alias)->At->Text),
-                Found.Buffer ? quoted(Found.Buffer->Name) : "the buffer"));
+                Found.Buffer ? inQuotes(Found.Buffer->Name) : "the buffer"));
   else if (ReliesOnFlow)
     Found.NeedsAllCallsOf.insert(&Root);
   return All;

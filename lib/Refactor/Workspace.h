@@ -18,7 +18,7 @@ struct Workspace : Analyses {
   const CheckRequest Asked;
 };
 
-inline std::string quoted(StringRef Name) { return ("'" + Name + "'").str(); }
+inline std::string inQuotes(StringRef Name) { return ("'" + Name + "'").str(); }
 
 } // namespace kerf
 

@@ -116,12 +116,12 @@ static void outlineHostCode(const Workspace &W, const Function &F,
     if (!Made.Steps.empty() || !Made.Loops.empty())
       All.push_back(std::move(Made));
   };
-  Add(F.body(), "function " + quoted(F.Name), F.NameText);
+  Add(F.body(), "function " + inQuotes(F.Name), F.NameText);
   const auto Loops = count_if(F.Nodes, isPlainLoop);
   for (const Node &N : F.Nodes)
     if (isPlainLoop(N) &&
         (F.has(Function::Main) || count_if(N.subtree(), isPlainLoop) != Loops))
-      Add(N, "the loop in " + quoted(F.Name), N.Text.start());
+      Add(N, "the loop in " + inQuotes(F.Name), N.Text.start());
 }
 
 std::vector<Outline> outlineAll(const Workspace &W) {

@@ -139,7 +139,7 @@ static Expected<std::vector<Candidate>> resolve(const Request &Wanted,
   if (!Matches.empty() &&
       all_equal(map_range(Matches, std::mem_fn(&Candidate::Where))))
     return createStringError(
-        quoted(Wanted.Name) +
+        inQuotes(Wanted.Name) +
         " has elements of several types, in the instances of its template, "
         "and kerf converts the arrays of one type");
 
@@ -153,8 +153,8 @@ static Expected<std::vector<Candidate>> resolve(const Request &Wanted,
                     .edit_distance_insensitive(Wanted.Name));
   const std::string Kind = Wanted.IsArray ? "array" : "struct";
   return Hints.error(
-      Matches.empty() ? "no " + Kind + " is named " + quoted(Wanted.Name)
-                      : quoted(Wanted.Name) + " names more than one " + Kind);
+      Matches.empty() ? "no " + Kind + " is named " + inQuotes(Wanted.Name)
+                      : inQuotes(Wanted.Name) + " names more than one " + Kind);
 }
 
 static void addLaneMacro(const Candidate &Array, const SourceText &Source,

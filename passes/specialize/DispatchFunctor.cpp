@@ -84,7 +84,7 @@ void dispatchFunctor(const Chosen &What, ArrayRef<Axis> Axes, Editor &Edits) {
       if (D.Body && D.has(Signature::Linked))
         Edits.remark(Weight::IfOpen, D.NameText,
                      "no code beyond the analysed files runs " +
-                         quoted(Body.Name));
+                         inQuotes(Body.Name));
     }
   Edits.requireNoUnseenUse(
       StringRef(Body.Name).substr(Body.Name.rfind(':') + 1), Body.Where);

@@ -210,7 +210,7 @@ void Retyper::retype(const Holder &Variable) {
                      Name + "'");
   if (Edits.W.P.file(Variable.Name.File).IsHeader)
     Edits.remark(Weight::IfOpen, Variable.Name,
-                 "no code beyond the analysed files uses " + quoted(Name));
+                 "no code beyond the analysed files uses " + inQuotes(Name));
 }
 
 /// A library would convert the argument on the device, and a template could not

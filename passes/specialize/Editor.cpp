@@ -69,7 +69,7 @@ void Editor::requireAllCallsSeen(Id Function) {
     requireNoUnseenUse(D.Name, D.NameText);
     if (D.Body && D.has(Signature::Linked))
       remark(Weight::IfOpen, D.NameText,
-             "no code beyond the analysed files calls " + quoted(D.Name));
+             "no code beyond the analysed files calls " + inQuotes(D.Name));
     for (const kerf::Function &F : W.P.functions())
       if (F.NameText == D.NameText && W.P.isNamedInDamagedCode(F))
         assume(D.NameText,

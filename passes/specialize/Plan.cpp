@@ -25,7 +25,7 @@ static Error unknownKernel(const Editor &Edits, const Project &Tree) {
       Hints.add(Each.Name, Each.Where, Typos);
   }
   return Hints.error("no kernel, function, functor or launch is named " +
-                     quoted(Wanted));
+                     inQuotes(Wanted));
 }
 
 /// Overloads that have the values are all meant.
@@ -66,7 +66,7 @@ static Expected<std::vector<Chosen>> choose(const Editor &Edits,
     NameHints Hints(Edits.W, Tree);
     for (const auto &[Name, Where] : Names)
       Hints.add(Name, Where);
-    return Hints.error(quoted(Edits.Asked.Kernel) +
+    return Hints.error(inQuotes(Edits.Asked.Kernel) +
                        " names more than one kernel");
   }
   for (const Target &Body : make_filter_range(Targets, IsHostTwin))

@@ -25,7 +25,7 @@ static void requireAllWritesSeen(const Global &Declared, Editor &Edits) {
   Edits.requireNoUnseenUse(Name, Declared.Where);
   if (Declared.IsLinked)
     Edits.remark(Weight::IfOpen, Declared.Where,
-                 "no code beyond the analysed files uses " + quoted(Name));
+                 "no code beyond the analysed files uses " + inQuotes(Name));
 }
 
 void trackConstant(Id Variable, Editor &Edits) {

@@ -12,7 +12,7 @@ target_compile_options(kerfOptions INTERFACE -Wall -Wextra
   $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
   # A time stamp in a precompiled header would defeat ccache.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-target_link_libraries(kerfOptions INTERFACE ${KERF_CLANG_LIBRARY} LLVM)
+target_link_libraries(kerfOptions INTERFACE ${KERF_LLVM_LIBRARIES})
 
 # A target that only owns a precompiled header, for others to reuse.
 function(kerf_precompiled_header name)

@@ -4,7 +4,12 @@ install(FILES tools/cmake/KerfCheck.cmake DESTINATION share/cmake/kerf)
 install(FILES README.md DESTINATION share/doc/kerf)
 install(DIRECTORY docs DESTINATION share/doc/kerf)
 
+if(KERF_STANDALONE)
+  install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include DESTINATION lib/kerf/clang)
+endif()
+
 set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The kerf project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds lost speed in CUDA, Kokkos and alpaka kernels")

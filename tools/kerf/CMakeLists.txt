@@ -30,8 +30,12 @@ target_precompile_headers(kerf REUSE_FROM kerfSupportHeaders)
 set_source_files_properties(Main.cpp Manual.cpp PROPERTIES
   COMPILE_DEFINITIONS KERF_VERSION="${PROJECT_VERSION}")
 set_target_properties(kerf PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(KERF_STANDALONE)
+  target_link_options(kerf PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+else()
+  set_target_properties(kerf PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
 # kerf looks for the runtime's headers in ../include.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include

@@ -26,9 +26,6 @@ void printManual(llvm::raw_ostream &OS);
 /// Prints the words that the last one of the command line \p Line may become.
 void printCompletions(llvm::raw_ostream &OS, llvm::StringRef Line);
 
-/// Where a part of kerf is, from its path below the prefix.
-std::string installedPath(llvm::StringRef Part);
-
 } // namespace kerf
 
 #endif // KERF_TOOLS_KERF_COMMANDS_H

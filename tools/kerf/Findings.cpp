@@ -1,6 +1,7 @@
 #include "tools/kerf/Findings.h"
 #include "lib/Analysis/Dump.h"
 #include "lib/Build/Files.h"
+#include "lib/Build/Toolchain.h"
 #include "lib/Config/Names.h"
 #include "lib/Report/OutputFile.h"
 #include "passes/checks/Checks.h"

@@ -1,3 +1,4 @@
+#include "lib/Build/Toolchain.h"
 #include "lib/Report/Printable.h"
 #include "tools/kerf/Commands.h"
 #include "llvm/ADT/StringExtras.h"
@@ -60,13 +61,6 @@ static void printUsage(raw_ostream &OS) {
   OS << Examples;
 }
 
-/// The build folder is laid out like an installed tree.
-std::string kerf::installedPath(StringRef Part) {
-  const std::string Program = sys::fs::getMainExecutable("kerf", nullptr);
-  return sys::path::parent_path(sys::path::parent_path(Program)).str() + "/" +
-         Part.str();
-}
-
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
   if (Arguments.empty()) {
     printUsage(errs());
@@ -126,6 +120,7 @@ static void raiseStackLimit() {
 
 int main(int Count, const char **Values) {
   raiseStackLimit();
+  offerWheelToolkit();
   ExitCode Code = ExitCode::Incomplete;
   Error Failure = dispatch(ArrayRef(Values, Count).drop_front()).moveInto(Code);
   Failure = joinErrors(std::move(Failure), flushOutput());

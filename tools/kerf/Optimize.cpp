@@ -1,4 +1,5 @@
 #include "passes/optimize/Optimize.h"
+#include "lib/Build/Toolchain.h"
 #include "passes/checks/Checks.h"
 #include "tools/kerf/Commands.h"
 #include "tools/kerf/Findings.h"

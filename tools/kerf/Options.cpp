@@ -1,5 +1,6 @@
 #include "tools/kerf/Options.h"
 #include "lib/Build/Files.h"
+#include "lib/Build/Toolchain.h"
 #include "lib/Config/Configuration.h"
 #include "lib/Driver/Rewrite.h"
 #include "lib/Jobs/Cache.h"

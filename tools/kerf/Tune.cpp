@@ -1,4 +1,5 @@
 #include "lib/Driver/Tune.h"
+#include "lib/Build/Toolchain.h"
 #include "lib/Edit/Git.h"
 #include "tools/kerf/Commands.h"
 #include "tools/kerf/Options.h"

@@ -188,7 +188,7 @@ hoistView(const Workspace &W, const RepeatedPlace &Place, const Node &Declare) {
         return User && (User->is(Op::Call) || User->is(Op::Declare) ||
                         (User->is(Op::Opaque) && !User->is(Effect::None)));
       }))
-    Out.assume("no copy of " + quoted(View.Name) + " outlives its trip");
+    Out.assume("no copy of " + inQuotes(View.Name) + " outlives its trip");
   Place.In->requireSeen(Out);
   Out.require(addsNoMemory(*Place.In, Allocate, Loop.subtree().back()));
   return std::move(Out).finish(
@@ -218,7 +218,7 @@ static void run(const Workspace &W, Reporter &Out) {
         Owner ? W.P.variable(Owner->Ref)
               : W.P.variable(loadedVariable(Release->child(0)));
     Out.report(Level::Warning, Allocate.Text,
-               (Named ? quoted(Named->Name) : "this buffer") +
+               (Named ? inQuotes(Named->Name) : "this buffer") +
                    " is allocated and freed on each trip, with the same size");
     if (Release)
       Out.note(Release->Text, "it is freed here");

@@ -77,10 +77,10 @@ static std::string messageFor(const Faults &Found, StringRef Target) {
   if (Found.KeptCall)
     Parts.emplace_back(
         "have -rdc without link-time optimisation, so a hot call stays a call");
-  return formatv("this build optimises C++, but the CUDA commands{0} {1}",
-                 Target.empty() ? ""
-                                : " of " + quoted(sys::path::filename(Target)),
-                 join(Parts, ", and "));
+  return formatv(
+      "this build optimises C++, but the CUDA commands{0} {1}",
+      Target.empty() ? "" : " of " + inQuotes(sys::path::filename(Target)),
+      join(Parts, ", and "));
 }
 
 static void noteCures(const Faults &Found, Reporter &Out) {

@@ -18,7 +18,7 @@ static std::string messageFor(const DeadClear &Clear) {
                                                    : "is cleared here";
   return formatv("{0} {1}, but what is read of it is overwritten first",
                  Clear.Buffer && !Clear.Buffer->Name.empty()
-                     ? quoted(Clear.Buffer->Name)
+                     ? inQuotes(Clear.Buffer->Name)
                      : "this buffer",
                  How);
 }

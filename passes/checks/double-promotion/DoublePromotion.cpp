@@ -193,7 +193,7 @@ static std::optional<Fix> keepInFloat(const Workspace &W,
   if (!keepsBits(W, Found))
     Out.require(Verdict::rounds("this expression"));
   return std::move(Out).finish(
-      "compute it in " + (IsAlias ? quoted(Type) : "float"), Grounds);
+      "compute it in " + (IsAlias ? inQuotes(Type) : "float"), Grounds);
 }
 
 static void run(const Workspace &W, Reporter &Out) {

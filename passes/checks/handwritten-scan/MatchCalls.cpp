@@ -381,7 +381,7 @@ std::vector<Match> Trial::run() && {
         Found.Assumptions.insert(formatv(
             /*Validate=*/false, Kind.Assumption,
             Found.Made.Value ? "the number of threads"
-                             : quoted(spell(W, Found.Made.Length))));
+                             : inQuotes(spell(W, Found.Made.Length))));
     }
   return Fitting;
 }

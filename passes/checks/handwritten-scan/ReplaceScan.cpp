@@ -23,7 +23,8 @@ static void requireCodeSeen(const Site &At, FixBuilder &Out) {
         append_range(Nodes, llvm::make_pointer_range(F->Nodes));
         if (const Span Body = F->body().Text;
             Body && !intersect(Body, W.P.file(Body.File).Unseen).empty())
-          Out.assume(quoted(F->Name) + " does the same in every configuration");
+          Out.assume(inQuotes(F->Name) +
+                     " does the same in every configuration");
       }
   Traced.insert(&W.P.functionOf(*At.Code.First));
   Traced.insert_range(At.Callees);
@@ -187,7 +188,7 @@ Error Replacer::replace(const Site &At) {
   for (const Function *F : At.Callees) {
     requireAllCallsSeen(*F, Out);
     if (W.Flow.hasUnseenCallers(*F))
-      Out.assume(quoted(F->Name) +
+      Out.assume(inQuotes(F->Name) +
                  " is only called in the ways that kerf sees");
   }
   requireCodeSeen(At, Out);

@@ -170,7 +170,7 @@ static std::optional<Fix> boundLoops(const Workspace &W, const Variable &Array,
                         Length));
     requireCodeSeen(Loop->Text, {}, [](const RawToken &) { return true; }, Out);
     if (Source.hasDirective(Loop->Text) && Source.find(Loop->Text, "endif"))
-      Out.assume("each trip uses " + quoted(Array.Name) + " in every build");
+      Out.assume("each trip uses " + inQuotes(Array.Name) + " in every build");
   }
   Out.addSubject(Array.NameText);
   return std::move(Out).finish(
@@ -250,7 +250,7 @@ static void report(const Workspace &W, ArrayRef<DynamicAccess> All,
             ? Level::Warning
             : Level::Advice,
         Declared,
-        quoted(Array.Name) +
+        inQuotes(Array.Name) +
             (IsTable
                  ? " is copied to each thread's local memory, although it "
                    "never changes"

@@ -58,7 +58,7 @@ static std::optional<Fix> addConstexpr(const Workspace &W, const Variable &V,
   requireMacrosSeen(V.Text, Out);
   if (W.Source.hasDirective(V.Text))
     Out.assume("its value is a constant in every configuration");
-  return std::move(Out).finish("make " + quoted(V.Name) + " constexpr",
+  return std::move(Out).finish("make " + inQuotes(V.Name) + " constexpr",
                                IsConstant);
 }
 
@@ -91,7 +91,7 @@ static void inspect(const Workspace &W, const Variable &V, Reporter &Out) {
     Out.concerns(*Captor->Body);
   } else {
     Out.report(Level::Advice, V.NameText,
-               quoted(V.Name) + " could be constexpr");
+               inQuotes(V.Name) + " could be constexpr");
     Out.expect(Prospect::Nothing);
   }
   if (!Shown->is(Op::Declare))

@@ -78,7 +78,7 @@ std::optional<Fix> dropNoInline(const Workspace &W, const Function &F) {
   });
   if (Dropped.isUnknown())
     return std::nullopt;
-  return std::move(Out).finish("drop the attribute from " + quoted(F.Name),
+  return std::move(Out).finish("drop the attribute from " + inQuotes(F.Name),
                                std::move(Dropped));
 }
 

@@ -18,9 +18,9 @@ static auto weightOf(const HotCall &C) {
 
 static std::string calleeOf(const Workspace &W, const Node &Call) {
   if (const auto Callees = W.Flow.calleesOf(Call); !Callees.empty())
-    return quoted(Callees.front()->Name);
+    return inQuotes(Callees.front()->Name);
   const Declaration *Declared = W.P.undefined(Call.Ref);
-  return Declared ? quoted(Declared->Name) : "the function";
+  return Declared ? inQuotes(Declared->Name) : "the function";
 }
 
 static std::string describeHeat(const HotCall &C) {
@@ -72,7 +72,7 @@ static void reportAttribute(const Workspace &W, const HotCall &C,
   Out.fixOr(
       dropNoInline(W, Callee),
       "this macro also serves other functions or configurations; declare " +
-          quoted(Callee.Name) + " with one that lacks the attribute");
+          inQuotes(Callee.Name) + " with one that lacks the attribute");
 }
 
 static void reportCall(const Workspace &W, const HotCall &C, Reporter &Out) {

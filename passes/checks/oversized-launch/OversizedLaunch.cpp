@@ -10,7 +10,7 @@ namespace kerf {
 
 static void reportCapacity(const Workspace &W, const IdleLaunch &Idle,
                            Reporter &Out) {
-  const std::string Count = quoted(W.Source.flattened(Idle.Shown->Text));
+  const std::string Count = inQuotes(W.Source.flattened(Idle.Shown->Text));
   Out.report(Level::Advice, Idle.Launch->Text,
              formatv("{0} is launched {1}, but does nothing from {2} on",
                      Idle.In.describe(),

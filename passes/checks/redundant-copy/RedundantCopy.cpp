@@ -120,7 +120,7 @@ static void run(const Workspace &W, Reporter &Out) {
                Dead.At->Text,
                formatv("nothing reads what this copies to {0}{1}",
                        Dead.Buffer && !Dead.Buffer->Name.empty()
-                           ? quoted(Dead.Buffer->Name)
+                           ? inQuotes(Dead.Buffer->Name)
                            : "the buffer",
                        Dead.Writes.empty() ? "" : " before it is overwritten"));
     for (const Node *Write : Dead.Writes)

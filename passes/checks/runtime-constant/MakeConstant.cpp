@@ -38,7 +38,7 @@ std::optional<Fix> makeConstant(const Workspace &W, const RuntimeConstant &C) {
   if (!C.Carrier)
     return replaceWarpSize(W, C);
   const Variable &Carrier = *C.Carrier;
-  const std::string Name = quoted(Carrier.Name);
+  const std::string Name = inQuotes(Carrier.Name);
   if (!C.Everywhere.isUnknown()) {
     if (FixBuilder Out(W); promote(Carrier, Out))
       return std::move(Out).finish("make " + Name +

@@ -96,7 +96,7 @@ static std::string valueText(const Workspace &W, ArrayRef<Handover> Way,
 static void noteOrigin(const Workspace &W, ArrayRef<Handover> Way,
                        const Arrival &Source, Reporter &Out) {
   for (const auto &[At, Into] : Way) {
-    const std::string Name = Into ? quoted(Into->Name) : "the result";
+    const std::string Name = Into ? inQuotes(Into->Name) : "the result";
     if (At == Way.front().At)
       Out.note(At->Text, formatv("{0} gets the value {1} here", Name,
                                  valueText(W, Way, Source.Value)));
@@ -216,7 +216,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
       savesLittle(W, Uses) ? Level::Advice : Level::Warning,
       IsAtDeclaration ? Source.Carrier->NameText : FirstRead,
       formatv("{0} is always {1}, but reaches {2} at run time, as {3}",
-              Source.Carrier ? quoted(Source.Carrier->Name) : "the warp size",
+              Source.Carrier ? inQuotes(Source.Carrier->Name) : "the warp size",
               valueText(W, Way, Source.Value), Dearest.In.describe(),
               roleOf(Dearest.Kind)));
   Out.claim(Source.Value.str());
@@ -224,7 +224,7 @@ static void report(const Workspace &W, ArrayRef<const CostlyUse *> Uses,
   if (Source.Carrier && !IsAtDeclaration &&
       !Source.Carrier->has(Variable::InLibrary))
     Out.note(Source.Carrier->NameText,
-             quoted(Source.Carrier->Name) + " is declared here");
+             inQuotes(Source.Carrier->Name) + " is declared here");
   noteUses(Uses, Out);
   markDeviceCode(W, Found, Uses, Out);
   Out.fixOr(makeConstant(W, Found),

@@ -206,15 +206,16 @@ static void report(const Workspace &W, const StridedArray &Array,
       W.P.functionOf(First).has(Function::Method) &&
       !W.Device.isKernel(W.P.functionOf(First).Symbol);
   const Span Where = IsInMethod ? Array.Indexed->Text : First.Text;
-  Out.report(
-      Suited ? Level::Advice : levelOf(W, Array, Out), Where,
-      formatv("neighbouring threads of {0} {1} {2} {3}, and use {4}{5}% "
-              "of the bytes that this fetches",
-              Array.In.describe(), Array.IsWritten ? "write" : "read",
-              Array.Name && !Array.Name->Name.empty() ? quoted(Array.Name->Name)
-                                                      : "this array",
-              distanceOf(Array), Array.IsShareLeast ? "as little as " : "",
-              percentOf(Array.ShareUsed)));
+  Out.report(Suited ? Level::Advice : levelOf(W, Array, Out), Where,
+             formatv("neighbouring threads of {0} {1} {2} {3}, and use {4}{5}% "
+                     "of the bytes that this fetches",
+                     Array.In.describe(), Array.IsWritten ? "write" : "read",
+                     Array.Name && !Array.Name->Name.empty()
+                         ? inQuotes(Array.Name->Name)
+                         : "this array",
+                     distanceOf(Array),
+                     Array.IsShareLeast ? "as little as " : "",
+                     percentOf(Array.ShareUsed)));
   if (IsInMethod) {
     Out.note(First.Text, "the access is here");
   } else if (!Where.contains(Array.Indexed->Text)) {

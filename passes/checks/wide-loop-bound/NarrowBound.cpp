@@ -161,7 +161,7 @@ std::optional<Fix> narrowBound(const Workspace &W, const WideSweep &Wide) {
       !narrowValue(Wide, Count, Out))
     return std::nullopt;
   addConditions(Wide, Out);
-  return std::move(Out).finish("stop at " + quoted(textOf(W, Wide.Count)),
+  return std::move(Out).finish("stop at " + inQuotes(textOf(W, Wide.Count)),
                                Wide.Grounds);
 }
 

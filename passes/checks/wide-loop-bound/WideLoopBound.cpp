@@ -12,7 +12,7 @@ static std::string listOf(ArrayRef<const Variable *> Buffers) {
   for (const auto [Index, Buffer] : enumerate(Buffers)) {
     if (Index != 0)
       List += Index + 1 == Buffers.size() ? " and " : ", ";
-    List += quoted(Buffer->Name);
+    List += inQuotes(Buffer->Name);
   }
   return List;
 }
@@ -65,11 +65,11 @@ static void run(const Workspace &W, Reporter &Out) {
       Out.runsIn({Root});
     Out.concerns(W.P.functionOf(*Wide.Sweep));
     Out.savesTrips("the bound goes from " + extentOf(Wide) + " to " +
-                   quoted(Count));
+                   inQuotes(Count));
     Out.fixOr(narrowBound(W, Wide),
               Wide.IsCountOutOfReach
-                  ? "pass " + quoted(Count) + " down to here, and stop there"
-                  : "fill only the elements below " + quoted(Count));
+                  ? "pass " + inQuotes(Count) + " down to here, and stop there"
+                  : "fill only the elements below " + inQuotes(Count));
   }
 }
 

@@ -373,7 +373,7 @@ Verdict SweepFinder::addTo(WideSweep &All, const WideSweep &One) const {
   All.Roots.insert_range(One.Roots);
   All.Accesses.insert_range(One.Accesses);
 
-  const std::string Count = quoted(textOf(A, One.Count));
+  const std::string Count = inQuotes(textOf(A, One.Count));
   Verdict Holds = Verdict::proved();
   for (const BufferAccess &Read : One.Assumed)
     Holds &= Verdict::assumes(formatv(
