@@ -149,6 +149,10 @@ bool LoopWalker::assigns(const ValueDecl &D) const {
 }
 
 bool LoopWalker::staysTheSame(const ValueDecl &D) const {
+  // It may be another name for a variable, or a field, that the body writes.
+  if (D.getType()->isReferenceType() &&
+      D.getType()->getPointeeType()->isScalarType())
+    return false;
   if (D.getType()->isConstantArrayType() ||
       (D.getType().isConstQualified() && D.getType()->isScalarType()))
     return true;
@@ -169,6 +173,13 @@ bool LoopWalker::onlyComputes() const {
              !(Field &&
                asSubscript(R, *Field->getBase()->IgnoreParenImpCasts()));
     }
+    // No node shows a destructor.
+    if (const auto *Declared = dyn_cast<DeclStmt>(&S))
+      return any_of(Declared->decls(), [&](const Decl *D) {
+        const auto *V = dyn_cast<VarDecl>(D);
+        return V && (V->needsDestruction(R.Context) != QualType::DK_none ||
+                     V->hasAttr<CleanupAttr>());
+      });
     const std::optional<Call> Made = callOf(S);
     return isa<CXXDeleteExpr, CXXNewExpr, AtomicExpr, CXXBindTemporaryExpr>(
                S) ||

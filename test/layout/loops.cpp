@@ -39,6 +39,9 @@ int mix(Body *p, const std::vector<Body> &q, const Body *maybe) {
 int limit = 30;
 void shrink() { --limit; }
 
+struct Shrinks {
+  ~Shrinks() { --limit; }
+};
 void grow(std::vector<Body> &all) { all.resize(2 * all.size()); }
 
 void stay(Body *p, int n, std::vector<Body> &grows) {
@@ -64,6 +67,18 @@ void stay(Body *p, int n, std::vector<Body> &grows) {
     p[i].x += 3;
     ++p;
   }
+  for (int i = 0; i < limit; ++i) {
+    const Shrinks atEnd{};
+    p[i].x += 5;
+  }
+  const int &bound = limit;
+  for (int i = 0; i < bound; ++i) {
+    p[i].x += 4;
+    --limit;
+  }
+  const int &count = p[2].kind;
+  for (int i = 0; i < count; ++i)
+    p[i].kind = 0;
 #pragma omp simd
   for (int i = 0; i < n; ++i)
     p[i].v += 1;
