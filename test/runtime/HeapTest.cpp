@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <mutex>
@@ -230,16 +231,20 @@ TEST(Heap, KeepsBlocksApartThroughExhaustion) {
 }
 
 // With no lock of the test's own, only the heap orders one owner's writes
-// before the next one's.
-void expect_no_refusal(std::size_t bytes) {
+// before the next one's. Of a full heap's blocks, one in `spacing` is replaced
+// over and over, and the others stay.
+void expect_no_refusal(std::size_t bytes, std::size_t spacing) {
   const kerf::host_heap heap(512 * bytes);
   std::vector<void *> all = drain(heap.handle(), bytes);
+  std::sort(all.begin(), all.end());
+  const std::size_t moving = all.size() / spacing;
   std::atomic<unsigned> nulls{0};
   constexpr unsigned threads = 8;
   in_threads(threads, [&](unsigned thread) {
     for (std::uint64_t step = 0; step < 20000; ++step) {
       void *&block =
-          all[(scramble(step) % (all.size() / threads) * threads) + thread];
+          all[((scramble(step) % (moving / threads) * threads) + thread) *
+              spacing];
       heap.handle().free(block);
       block = heap.handle().allocate(bytes);
       if (block == nullptr)
@@ -252,8 +257,14 @@ void expect_no_refusal(std::size_t bytes) {
 }
 
 TEST(Heap, NeverRefusesWhatWasJustFreed) {
-  expect_no_refusal(2048);
-  expect_no_refusal(20 * 2048);
+  expect_no_refusal(2048, 1);
+  expect_no_refusal(page / 2, 1);
+}
+
+// Two holes side by side would be one row, and a block of this length may be
+// put in its middle.
+TEST(Heap, FindsEveryHoleForABlockThatCrossesPages) {
+  expect_no_refusal(page * 5 / 8, 2);
 }
 
 TEST(Heap, PoolOfLargeObjectsLosesNoRoom) {
