@@ -57,6 +57,8 @@ private:
   void spell(clang::TypeLoc Written, clang::QualType Actual, Id Node,
              TypeRole Role = TypeRole::Other);
   void nameElement(clang::TypeLoc Placeholder, Id Source);
+
+  // Statements.cpp
   void statement(const clang::Stmt *S);
   void clause(const clang::OMPClause &Clause);
   void returned(const clang::Expr &Value);
