@@ -23,6 +23,8 @@ endif()
 option(KERF_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(KERF_STANDALONE "Link LLVM in, install Clang's headers, and leave the plugins out" OFF)
 option(BUILD_TESTING "Build the tests" ON)
+set(KERF_BUNDLE_FROM "" CACHE PATH
+  "A conda-forge toolchain whose standard headers are installed, for machines with no compiler")
 set(KERF_CUDA_PATH "" CACHE PATH
   "A CUDA toolkit for kerf to fall back on where it finds no other")
 set(KERF_CUDA_TOOLS_PATH "" CACHE PATH

@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 find_program(KERF_LIT lit REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 # Debian's package for CMake names an include folder that does not exist.
-find_path(KERF_KOKKOS_INCLUDE_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos REQUIRED)
+find_path(KERF_KOKKOS_INCLUDE_DIR Kokkos_Core.hpp PATH_SUFFIXES trilinos kokkos REQUIRED)
 find_library(KERF_KOKKOS_LIBRARY NAMES trilinos_kokkoscore kokkoscore REQUIRED)
 
 kerf_precompiled_header(kerfTestHeaders ${kerf_support_headers}

@@ -26,18 +26,22 @@ config.excludes = ["Inputs", *(path.name for path in unit_tests)]
 (binary / "test" / ".clang-format").write_text("DisableFormat: true\n")
 
 harness = source / "test" / "harness"
-folders = [binary / "bin", harness, config.llvm_tools_dir, os.environ["PATH"]]
+llvm_tools = Path(config.llvm_tools_dir)
+# conda-forge keeps FileCheck and its like apart.
+folders = [binary / "bin", harness, llvm_tools, llvm_tools.parent / "libexec" / "llvm"]
+folders += [Path(prefix) / "bin" for prefix in map(lit_config.params.get, ["gcc", "toolkit"]) if prefix]
+folders.append(os.environ["PATH"])
 folders.append(Path(config.kerf_cuda_path or "/usr/local/cuda") / "bin")
 config.environment.update(
     PATH=os.pathsep.join(map(str, folders)),
     PYTHONDONTWRITEBYTECODE="1",
     KERF_CACHE_DIR="",
-    KOKKOS_CXXFLAGS=f"-isystem {config.kokkos_include_dir}",
-    KOKKOS_LDFLAGS=config.kokkos_library,
+    KOKKOS_CXXFLAGS=os.environ.get("KOKKOS_CXXFLAGS", f"-isystem {config.kokkos_include_dir}"),
+    KOKKOS_LDFLAGS=os.environ.get("KOKKOS_LDFLAGS", config.kokkos_library),
 )
 
 config.available_features.add(platform.machine())
-for program in "nvcc", "chromium", "pre-commit":
+for program in "nvcc", "chromium", "pre-commit", "dpkg-shlibdeps":
     if shutil.which(program, path=config.environment["PATH"]):
         config.available_features.add(program)
 if shutil.which("nvidia-smi"):

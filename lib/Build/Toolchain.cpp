@@ -28,19 +28,30 @@ static void appendTo(const char *Variable, const std::string &Folder) {
          /*overwrite=*/1);
 }
 
+/// Empty if NVIDIA's wheels do not lie beside kerf's.
+static std::string findWheelToolkit() {
+  for (const char *Libraries : {"lib", "lib64"}) {
+    std::error_code Failure;
+    for (sys::fs::directory_iterator Each(installedPath(Libraries), Failure),
+         End;
+         !Failure && Each != End; Each.increment(Failure))
+      for (const char *Packages : {"/site-packages", "/dist-packages"})
+        if (std::string Root = Each->path() + Packages + "/nvidia/cu13";
+            sys::path::filename(Each->path()).starts_with("python") &&
+            sys::fs::can_execute(Root + "/bin/nvcc"))
+          return Root;
+  }
+  return {};
+}
+
 void offerWheelToolkit() {
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Each(installedPath("lib"), Failure), End;
-       !Failure && Each != End; Each.increment(Failure))
-    for (const char *Packages : {"/site-packages", "/dist-packages"})
-      if (const std::string Root = Each->path() + Packages + "/nvidia/cu13";
-          sys::path::filename(Each->path()).starts_with("python") &&
-          sys::fs::can_execute(Root + "/bin/nvcc")) {
-        // nvcc looks for its libraries in a lib64, which the wheels lack.
-        if (findProgram("nvcc", {}).empty())
-          appendTo("LIBRARY_PATH", Root + "/lib");
-        return appendTo("PATH", Root + "/bin");
-      }
+  const std::string Root = findWheelToolkit();
+  if (Root.empty())
+    return;
+  // nvcc looks for its libraries in a lib64, which the wheels lack.
+  if (findProgram("nvcc", {}).empty())
+    appendTo("LIBRARY_PATH", Root + "/lib");
+  appendTo("PATH", Root + "/bin");
 }
 
 static std::optional<CudaToolkit> readToolkit(StringRef Root) {
@@ -172,15 +183,33 @@ std::string findHostCompiler(const Invocation &Call, StringRef Directory) {
              : "";
 }
 
+constexpr StringLiteral BundledRoot = "lib/kerf/host";
+
+std::vector<std::string> bundledHeaderFlags() {
+  const std::string Root = installedPath(BundledRoot);
+  std::vector<std::string> Flags = {"--sysroot=" + Root};
+  for (const char *Part : {"", "/x86_64-conda-linux-gnu", "/backward"})
+    Flags.push_back("-stdlib++-isystem" + Root + "/usr/c++" + Part);
+  // For the machine's other libraries.
+  append_values(Flags, "-idirafter/usr/local/include",
+                "-idirafter/usr/include");
+  return Flags;
+}
+
 const HostCompiler &Toolchain::host(const Invocation &Call,
                                     StringRef Directory) {
   std::string Path = findHostCompiler(Call, Directory);
   if (Path.empty())
     Path = findProgram("g++", Directory);
   auto [Entry, IsNew] = Hosts.try_emplace(Path);
+  HostCompiler &Host = Entry->second;
   if (IsNew && !Path.empty())
-    Entry->second = readCompilerReport(askCompiler(Path));
-  return Entry->second;
+    Host = readCompilerReport(askCompiler(Path));
+  if (const std::string Root = installedPath(BundledRoot);
+      Host.IncludeFolders.empty() && sys::fs::is_directory(Root))
+    Host = {.IncludeFolders = {Root},
+            .StandIn = installedPath("libexec/kerf/clang++")};
+  return Host;
 }
 
 Expected<std::string> findResourceFolder() {

@@ -23,7 +23,13 @@ struct HostCompiler {
   std::string GccVersion;
   /// Where it looks for <headers> unasked, which for mpicxx includes MPI's.
   std::vector<std::string> IncludeFolders;
+  /// Set if no compiler answered, and a wheel's own headers serve: the program
+  /// that preprocesses with them for nvcc.
+  std::string StandIn;
 };
+
+/// Clang's flags for the standard headers of a wheel.
+std::vector<std::string> bundledHeaderFlags();
 
 class Toolchain {
 public:

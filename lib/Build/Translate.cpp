@@ -115,6 +115,8 @@ static void addHostHeaders(const HostCompiler &Host, const Invocation &Call,
   });
   if (ChoosesItsOwn)
     return;
+  if (!Host.StandIn.empty())
+    return append_range(Arguments, bundledHeaderFlags());
   if (!Host.GccInstallation.empty())
     Arguments.push_back("--gcc-install-dir=" + Host.GccInstallation);
   // Clang's <stdatomic.h> would defer to that of another compiler, and fail.
@@ -148,6 +150,10 @@ DeviceCompiler Translator::deviceCompiler(const Invocation &Call,
       IsClang ? Call.Compiler : Toolkit.Root + "/bin/nvcc", Directory);
   if (IsClang)
     Result.Options.push_back("--cuda-path=" + Toolkit.Root);
+  else if (const std::string &StandIn = Tools.host(Call, Directory).StandIn;
+           !StandIn.empty())
+    llvm::append_values(Result.Options, "-ccbin=" + StandIn,
+                        "-allow-unsupported-compiler");
   else if (const std::string Host = findHostCompiler(Call, Directory);
            !Host.empty())
     Result.Options.push_back("-ccbin=" + Host);
@@ -225,6 +231,9 @@ Error Translator::translate(const Invocation &Call, Language Lang,
     }
   }
   const HostCompiler &Host = Tools.host(Call, Job.Directory);
+  if (!Host.StandIn.empty())
+    noteOnce("found no C++ compiler; reading with the standard headers that "
+             "come with kerf");
   addHostHeaders(Host, Call, Lang, Arguments);
   append_range(Job.StandardFolders, Host.IncludeFolders);
 

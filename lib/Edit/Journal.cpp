@@ -94,8 +94,11 @@ static Expected<std::vector<Entry>> readEntries(StringRef Path,
     const json::Object *Fields = File.getAsObject();
     const auto Name = Fields ? bytesAt(*Fields, "path") : std::nullopt;
     const auto After = Fields ? bytesAt(*Fields, "after") : std::nullopt;
-    if (!Name || !After ||
-        (!Fields->getNull("before") && !bytesAt(*Fields, "before")))
+    // Not getNull(): GCC and Clang return its optional<nullptr_t> in different
+    // ways, and either may have built LLVM.
+    const json::Value *Old = Fields ? Fields->get("before") : nullptr;
+    if (!Name || !After || !Old ||
+        (Old->kind() != json::Value::Null && !bytesAt(*Fields, "before")))
       return createStringError(Path + " is damaged");
     const std::string Real = realPath(absolutePath(*Name, Tree.Root));
     if (!Tree.contains(Real))

@@ -61,7 +61,8 @@ bool fromJson(const json::Value &From, T &Value, json::Path At) {
                            Names.begin());
     return static_cast<size_t>(Value) < Names.size() || Fail("unknown name");
   } else if constexpr (requires { Value.has_value(); }) {
-    return From.getAsNull() || fromJson(From, Value.emplace(), At);
+    return From.kind() == llvm::json::Value::Null ||
+           fromJson(From, Value.emplace(), At);
   } else if constexpr (KeyedByName<T>) {
     return Fields ? all_of(*Fields,
                            [&](const auto &Field) {

@@ -1,4 +1,4 @@
-// RUN: kerf check %s --no-cache --dump=files,model 2>&1 | FileCheck %s
+// RUN: kerf check %s --root=%S --no-cache --dump=files,model 2>&1 | FileCheck %s
 // RUN: exits 2 kerf check %s --dump=modle 2>&1 | grep "takes files, .*model, .* not 'modle'"
 
 // CHECK: --- files

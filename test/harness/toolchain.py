@@ -111,7 +111,7 @@ class Toolchain:
             header.write_text(text)
             output = f"{header}.{'pch' if self.is_clang else 'gch'}"
             extra = ["-fpch-instantiate-templates"] * self.is_clang
-            command = [*compile_command, *extra, "-x", "c++-header", header, "-o", output]
+            command = [*compile_command, *extra, "-c", "-x", "c++-header", header, "-o", output]
             run("precompile", command, self.folder)
             return ["-include", header]
 

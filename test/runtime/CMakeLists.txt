@@ -62,7 +62,8 @@ foreach(name GpuAosoaTest.cu GpuGlobalHeapTest.cu GpuHeapTest.cu GpuMain.cpp
   list(APPEND objects ${name}.o)
 endforeach()
 add_custom_command(OUTPUT RuntimeGpuTest DEPENDS ${objects}
-  COMMAND ${nvcc} ${objects} $<TARGET_FILE:GTest::gtest> -o RuntimeGpuTest VERBATIM)
+  COMMAND ${nvcc} ${objects} -L$<TARGET_FILE_DIR:GTest::gtest> -lgtest -o RuntimeGpuTest
+  VERBATIM)
 add_custom_target(RuntimeGpuTests ALL DEPENDS RuntimeGpuTest)
 add_test(NAME RuntimeGpuTest COMMAND ${CMAKE_CURRENT_BINARY_DIR}/RuntimeGpuTest)
 set_tests_properties(RuntimeGpuTest PROPERTIES SKIP_RETURN_CODE 77)

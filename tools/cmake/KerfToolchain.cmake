@@ -10,8 +10,12 @@ endif()
 if(KERF_STANDALONE)
   # Clang's own targets may name the shared LLVM. The linker takes only what is used.
   file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
-  find_library(KERF_ZLIB_ARCHIVE libz.a REQUIRED HINTS ${LLVM_LIBRARY_DIR})
-  find_library(KERF_ZSTD_ARCHIVE libzstd.a REQUIRED HINTS ${LLVM_LIBRARY_DIR})
+  find_library(KERF_ZLIB_ARCHIVE libz.a HINTS ${LLVM_LIBRARY_DIR})
+  find_library(KERF_ZSTD_ARCHIVE libzstd.a HINTS ${LLVM_LIBRARY_DIR})
+  if(NOT KERF_ZLIB_ARCHIVE OR NOT KERF_ZSTD_ARCHIVE)
+    message(FATAL_ERROR "To hold its LLVM, kerf needs libz.a and libzstd.a. Install zlib1g-dev "
+      "and libzstd-dev, or conda-forge's zlib and zstd-static.")
+  endif()
   list(JOIN archives , archives)
   set(KERF_LLVM_LIBRARIES
     "$<LINK_GROUP:RESCAN,${archives},${KERF_ZLIB_ARCHIVE},${KERF_ZSTD_ARCHIVE}>")

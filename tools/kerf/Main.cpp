@@ -1,4 +1,5 @@
 #include "lib/Build/Toolchain.h"
+#include "lib/Parse/Preprocess.h"
 #include "lib/Report/Printable.h"
 #include "tools/kerf/Commands.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,6 +10,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include <algorithm>
 #include <sys/resource.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace kerf;
@@ -42,6 +44,7 @@ ArrayRef<const Subcommand *> kerf::allCommands() {
 
 ArrayRef<OptionHelp> kerf::ownOptions() {
   static const OptionHelp All[] = {
+      {"--exec", " COMMAND...", "Run a command with the toolkit of kerf[cuda]"},
       {"--print-include-dir", "", "Print the folder of the runtime's headers"},
       {"--print-plugin=", "tidy|clang|llvm", "Print the path of a plugin"},
       {"--print-manual", "", "Print the manual page"},
@@ -59,6 +62,17 @@ static void printUsage(raw_ostream &OS) {
     OS << formatv("  {0,-32}{1}\n", Option.Name + Option.Value.str(),
                   Option.Text);
   OS << Examples;
+}
+
+/// Returns only if it fails. \p Command is the end of main's arguments, which a
+/// null follows.
+static Error execute(ArrayRef<const char *> Command) {
+  if (Command.empty())
+    return createStringError("--exec takes a command");
+  execvp(Command.front(), const_cast<char *const *>(Command.data()));
+  const std::error_code Cause = errnoAsErrorCode();
+  return createStringError("cannot run '" + Twine(Command.front()) +
+                           "': " + Cause.message());
 }
 
 static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
@@ -80,7 +94,13 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
       Host = Arguments.front();
     if (!is_contained({"tidy", "clang", "llvm"}, Host))
       return createStringError("--print-plugin takes tidy, clang or llvm");
-    outs() << installedPath("lib/kerf/kerf-" + Host.str() + ".so") << '\n';
+    const std::string Path =
+        installedPath("lib/kerf/kerf-" + Host.str() + ".so");
+    if (!sys::fs::exists(Path))
+      return createStringError(
+          "this kerf has no plugins, since it holds its own LLVM; the conda "
+          "package, the .deb and a build from source have them");
+    outs() << Path << '\n';
   } else if (Command == "--version")
     outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   else if (Command == "--print-include-dir")
@@ -89,7 +109,12 @@ static Expected<ExitCode> dispatch(ArrayRef<const char *> Arguments) {
     printManual(outs());
   else if (Command == "--complete" && Arguments.size() == 1)
     printCompletions(outs(), Arguments.front());
-  else if (Command == "--help" || Command == "-h")
+  else if (Command == "--exec")
+    return execute(Arguments);
+  else if (Command == "--preprocess") {
+    if (Error Failure = preprocess(Arguments))
+      return Failure;
+  } else if (Command == "--help" || Command == "-h")
     printUsage(outs());
   else
     return createStringError("unknown command '" + Command +

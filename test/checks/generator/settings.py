@@ -77,7 +77,7 @@ CONFIGURATIONS = {
         IS_SMALL,
         "alpaka",
         files=CONFIG,
-        prepare="clang++-22 -std=c++17 -O2 -x c++-header config.h -o config.h.pch",
+        prepare="clang++-22 -std=c++17 -O2 -c -x c++-header config.h -o config.h.pch",
     ),
 }
 SETTINGS = {

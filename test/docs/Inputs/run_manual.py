@@ -16,9 +16,8 @@ from doc_blocks import blocks  # noqa: E402
 
 # The blocks that cannot run on this project, and what covers them.
 SKIPPED = {
-    r"tools/dev |BUILD_TESTING=OFF": "this is how the tested kerf was built",
+    r"tools/dev ": "this is how the tested kerf was built, and test/install tries the packages",
     r"--build-only trials": "optimize/cluster.test runs it, with a stand-in for the GPU",
-    r"cpack ": "tools/package.test makes and unpacks the package",
     r"cmake -S runtime": "runtime/install.test runs it",
     r"test/bench/\w+\.py": "bench/smoke.test runs it on a small input",
     r"test/bench/\w+/|study\.cu|kerf[ -]profile -o": "it needs a GPU",
@@ -56,7 +55,9 @@ def reset():
 
 def run_job(commands, shards):
     """A job of a matrix runs once for each shard."""
-    script = re.sub(r"\$\{\{ matrix\.shard \}\}", "$CI_NODE_INDEX", "\n".join(commands))
+    # The tested kerf takes the wheel's place; test/install runs a recipe with the wheel.
+    script = "\n".join(line for line in commands if not line.startswith("pip install"))
+    script = re.sub(r"\$\{\{ matrix\.shard \}\}", "$CI_NODE_INDEX", script)
     for index in range(1, shards + 1):
         shell(script, CI_NODE_INDEX=str(index), CI_NODE_TOTAL=str(shards))
 

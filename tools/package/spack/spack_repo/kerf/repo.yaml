@@ -1,0 +1,3 @@
+repo:
+  namespace: kerf
+  api: v2.0
