@@ -6,6 +6,7 @@
 #include "lib/Driver/PluginDriver.h"
 #include "lib/Report/Printable.h"
 #include "passes/checks/Checks.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 using namespace clang::tidy;
@@ -27,8 +28,9 @@ public:
       : ClangTidyCheck(Of.Name, Context), Of(Of), Run(std::move(Shared)) {
     Run->Enabled.insert(Of.Name);
     // Whoever names a check in full wants to hear from it.
-    if (Options.get("advice", namedBy(Context->getOptions().Checks.value_or(""))
-                                  .contains(Of.Name)))
+    if (adviceOption().value_or(
+            namedBy(Context->getOptions().Checks.value_or(""))
+                .contains(Of.Name)))
       Run->Given.Advised.insert(Of.Name);
     for (const RuleOption &Option : Of.Options)
       if (const std::optional<StringRef> Text = Options.get(Option.Name))
@@ -41,7 +43,8 @@ public:
   }
 
   void storeOptions(ClangTidyOptions::OptionMap &Stored) override {
-    Options.store(Stored, "advice", Run->Given.Advised.contains(Of.Name));
+    Options.store(Stored, "advice",
+                  llvm::toStringRef(Run->Given.Advised.contains(Of.Name)));
     for (const RuleOption &Option : Of.Options) {
       const auto Set = Run->Given.Options.find(keyOf(Option));
       Options.store(Stored, Option.Name,
@@ -69,6 +72,21 @@ public:
   }
 
 private:
+  /// Not get<bool>(), whose symbol GCC and Clang spell differently: either may
+  /// have built clang-tidy.
+  std::optional<bool> adviceOption() const {
+    const std::optional<StringRef> Text = Options.get("advice");
+    if (!Text)
+      return std::nullopt;
+    if (long long Number = 0; !Text->getAsInteger(10, Number))
+      return Number != 0;
+    const std::optional<bool> Value = llvm::yaml::parseBool(*Text);
+    if (!Value)
+      configurationDiag("%0.advice takes true or false, not '%1'")
+          << Of.Name << *Text;
+    return Value;
+  }
+
   std::string keyOf(const RuleOption &Option) const {
     return (Of.Name + "." + Option.Name).str();
   }

@@ -20,7 +20,7 @@ conda_llvm=(
 )
 conda_packages=(
   "${conda_llvm[@]}" bear=3.1 ccache=4 compiler-rt=22.1 gmock=1.17 groff=1.23 jq=1.8 lit=22.1
-  pre-commit=4 pyyaml=6 rapidcheck=2023.4.13 shellcheck=0.11
+  patch=2 pre-commit=4 pyyaml=6 rapidcheck=2023.4.13 shellcheck=0.11
 )
 
 cuda_wheels=(

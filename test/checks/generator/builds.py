@@ -75,7 +75,7 @@ class Builder(Toolchain):
             extra = ["-fpch-instantiate-templates"] * self.is_clang
             run(
                 "precompile",
-                [*command, *extra, "-x", "c++-header", header, "-o", output],
+                [*command, *extra, "-c", "-x", "c++-header", header, "-o", output],
                 self.folder,
             )
             return ["-include", header]

@@ -1,5 +1,5 @@
 // Without a `main`, other code may use each pointer that it can get.
-// RUN: exits 1 kerf check %s --checks=kerf-runtime-constant --diff -- nvcc -c %s > %t.patch 2> %t.txt
+// RUN: exits 1 kerf check %s --root=%S --checks=kerf-runtime-constant --diff -- nvcc -c %s > %t.patch 2> %t.txt
 // RUN: grep '^-.*__global__' %t.patch | FileCheck %s --check-prefix=PATCH --implicit-check-not=__global__
 // RUN: FileCheck %s --implicit-check-not=warning: < %t.txt
 
