@@ -29,7 +29,9 @@ harness = source / "test" / "harness"
 llvm_tools = Path(config.llvm_tools_dir)
 # conda-forge keeps FileCheck and its like apart.
 folders = [binary / "bin", harness, llvm_tools, llvm_tools.parent / "libexec" / "llvm"]
-folders += [Path(prefix) / "bin" for prefix in map(lit_config.params.get, ["gcc", "toolkit"]) if prefix]
+folders += [
+    Path(prefix) / "bin" for prefix in map(lit_config.params.get, ["gcc", "toolkit"]) if prefix
+]
 folders.append(os.environ["PATH"])
 folders.append(Path(config.kerf_cuda_path or "/usr/local/cuda") / "bin")
 config.environment.update(

@@ -44,8 +44,9 @@ class CleanRoot(Place):
         launcher += ["--unshare-net", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
         launcher += ["--bind", work, work, "--ro-bind", base, base]
         launcher += ["--ro-bind", libraries, "/lib64"]
-        # nvcc needs it, and manylinux promises it.
-        launcher += ["--symlink", base / "lib" / "libgcc_s.so.1", "/usr/lib64/libgcc_s.so.1"]
+        # manylinux promises these, and the wheels of nvcc and CMake need them.
+        for name in "libgcc_s.so.1", "libstdc++.so.6":
+            launcher += ["--symlink", base / "lib" / name, f"/usr/lib64/{name}"]
         launcher += ["--symlink", base / "bin" / "bash", "/bin/sh"]
         launcher += ["--symlink", base / "bin" / "bash", "/bin/bash"]
         launcher += ["--symlink", base / "bin" / "env", "/usr/bin/env"]

@@ -1,4 +1,4 @@
-"""Installs kerf in one way, and uses it outside the checkout. `tools/dev test-install` runs this."""
+"""Installs kerf in one way, and uses it outside the checkout, for `tools/dev test-install`."""
 
 import argparse
 import shutil
@@ -84,7 +84,9 @@ def try_wheel(work, host, wheel, base):
     wheel, base = Path(shutil.copy(wheel, work)), Path(base)
     assert wheel.name.endswith("-manylinux_2_28_x86_64.whl"), wheel
     assert wheel.stat().st_size < 100e6
-    Place(work).run(f"'{base}/bin/pip' download -d downloads '{wheel}[cuda]' cmake pre-commit setuptools wheel")
+    Place(work).run(
+        f"'{base}/bin/pip' download -d downloads '{wheel}[cuda]' cmake pre-commit setuptools wheel"
+    )
 
     place = CleanRoot(work, base)
     place.variables.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=str(work / "downloads"))
@@ -93,7 +95,8 @@ def try_wheel(work, host, wheel, base):
     place.run(f"python -m venv env && env/bin/pip install '{wheel}[cuda]'")
     place.offer(work / "env")
     check_example(place)
-    print(f"{wheel.stat().st_size / 1e6:.0f} MB, installed and used in {time.monotonic() - start:.0f} s")
+    seconds = time.monotonic() - start
+    print(f"{wheel.stat().st_size / 1e6:.0f} MB, installed and used in {seconds:.0f} s")
     mend_example(place)
     place.run("kerf --print-plugin=tidy", codes=[2], shows=["has no plugins"])
     build_and_optimize(place, host)
@@ -107,7 +110,8 @@ def try_conda(work, host, prefix):
     copy_example(place, "histogram", "tidy")
     place.run(
         "kerf db histogram.cu -o db && "
-        f"'{prefix}/bin/clang-tidy' -p db --load $(kerf --print-plugin=tidy) --checks='-*,kerf-*' histogram.cu",
+        f"'{prefix}/bin/clang-tidy' -p db --load $(kerf --print-plugin=tidy) "
+        "--checks='-*,kerf-*' histogram.cu",
         "tidy",
         shows=FINDINGS[:1],
     )

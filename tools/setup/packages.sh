@@ -35,7 +35,7 @@ try_install() (
   case $1 in
   wheel)
     build_wheel
-    install_conda "$cache/clean-root" sysroot_linux-64=2.28 bash=5 bubblewrap=0.11 coreutils=9 python=3.9 pip
+    install_conda "$cache/clean-root" sysroot_linux-64=2.28 bash=5 bubblewrap=0.11 coreutils=9 libstdcxx python=3.9 pip
     "${trial[@]}" "$build"/wheel/*.whl "$cache/clean-root"
     ;;
   conda)
@@ -55,7 +55,7 @@ try_install() (
   git)
     use_toolchain zlib1g-dev libzstd-dev
     find_cuda
-    "${trial[@]}" "git+file://$root"
+    SKBUILD_CMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE:-Release} "${trial[@]}" "git+file://$root"
     ;;
   *)
     usage >&2

@@ -13,6 +13,11 @@ source:
 build:
   number: 0
   script:
+    # Clang builds this much sooner than GCC, whose library it uses. Its own
+    # configuration would write the build's path into the programs.
+    - flags="--no-default-config --sysroot=$CONDA_BUILD_SYSROOT"
+    - export CC=$BUILD_PREFIX/bin/clang CXX=$BUILD_PREFIX/bin/clang++
+    - export CFLAGS="$flags" CXXFLAGS="$flags"
     - cmake -B build -G Ninja $CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=$PREFIX -DBUILD_TESTING=OFF
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build --strip
@@ -21,6 +26,7 @@ requirements:
   build:
     - ${{ compiler("cxx") }}
     - ${{ stdlib("c") }}
+    - clangxx ${{ llvm }}.*
     - cmake >=3.25
     - ninja
   host:
@@ -31,6 +37,7 @@ requirements:
     - zlib
     - zstd
   run:
+    - libllvm22 ${{ llvm }}.*
     # For Clang's own headers, and omp.h.
     - clang-22 ${{ llvm }}.*
     - llvm-openmp
