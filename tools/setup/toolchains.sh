@@ -85,8 +85,7 @@ install_cuda() {
   install_conda "$cache/cuda-$1" "cuda-version=$1" cuda-nvcc-impl cuda-cudart-dev cuda-cccl \
     cuda-cuobjdump cuda-nvdisasm cuda-cupti-dev libcurand-dev
   # Clang and the tests look for the folders that NVIDIA's installer gives.
-  mkdir -p "$cache/cuda-$1/include"
-  ln -sf "$cache/cuda-$1"/targets/x86_64-linux/include/* "$cache/cuda-$1/include"
+  cp -rsf "$cache/cuda-$1"/targets/x86_64-linux/include "$cache/cuda-$1"
   ln -sfn targets/x86_64-linux/lib "$cache/cuda-$1/lib64"
 }
 
