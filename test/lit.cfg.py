@@ -5,6 +5,7 @@ import os
 import platform
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -54,6 +55,17 @@ for folder in toolkit / "include", toolkit / "extras" / "CUPTI" / "include":
     if (folder / "cupti.h").exists():
         config.available_features.add("cupti")
         config.environment["CUPTI_CXXFLAGS"] = f"-isystem {folder} -isystem {toolkit / 'include'}"
+
+
+def succeeds(script):
+    shell = subprocess.run(script, shell=True, env=config.environment, capture_output=True)
+    return shell.returncode == 0
+
+
+if succeeds("g++ -std=c++20 -E -x c++ /dev/null"):
+    config.available_features.add("c++20")
+if succeeds("nvcc --list-gpu-arch | grep compute_52"):
+    config.available_features.add("sm_52")
 if Path("/usr/include/hip/hip_runtime.h").exists():
     config.available_features.add("hip")
 if (binary / "test" / "Ptx" / "ParserFuzzer").exists():

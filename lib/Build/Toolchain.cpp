@@ -153,8 +153,8 @@ static std::string askCompiler(StringRef Compiler) {
   // An empty name is the null device.
   sys::ExecuteAndWait(Env,
                       {Env, "-uCPATH", "-uCPLUS_INCLUDE_PATH", Compiler, "-E",
-                       "-v", "-x", "c++", "-"},
-                      std::nullopt, {"", "", Report.str()}, Seconds);
+                       "-v", "-dM", "-x", "c++", "-"},
+                      std::nullopt, {"", Report.str(), Report.str()}, Seconds);
   return expectedToOptional(readText(Report)).value_or("");
 }
 
@@ -162,6 +162,7 @@ static std::string askCompiler(StringRef Compiler) {
 static HostCompiler readCompilerReport(StringRef Report) {
   HostCompiler Host;
   for (StringRef Line : split(Report, '\n')) {
+    Host.DefaultsToCxx14 |= Line == "#define __cplusplus 201402L";
     if (Line.starts_with("gcc"))
       Host.GccVersion = Line.drop_until(isDigit).split(' ').first;
     if (!Line.starts_with(" /") || !sys::fs::is_directory(Line.trim()))

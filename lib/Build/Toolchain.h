@@ -21,6 +21,8 @@ struct HostCompiler {
   std::string GccInstallation;
   /// Such as "12.2.0"; empty for another compiler.
   std::string GccVersion;
+  /// As GCC does before 11, and nvcc with it.
+  bool DefaultsToCxx14 = false;
   /// Where it looks for <headers> unasked, which for mpicxx includes MPI's.
   std::vector<std::string> IncludeFolders;
   /// Set if no compiler answered, and a wheel's own headers serve: the program

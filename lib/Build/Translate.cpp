@@ -132,6 +132,18 @@ static bool suits(StringRef Flag, Language Lang) {
          Flag.contains("++") == (Lang != Language::C);
 }
 
+/// False too if the compiler that was asked only stands in for the one named.
+static bool leavesStandardToHost(const Invocation &Call, Language Lang,
+                                 StringRef Directory) {
+  return Lang != Language::C &&
+         (Call.Kind == Tool::Nvcc || Call.Kind == Tool::Host) &&
+         (Call.HostCompiler.empty() ||
+          !findHostCompiler(Call, Directory).empty()) &&
+         none_of(Call.Flags, [&](StringRef Flag) {
+           return Flag.starts_with("-std=") && suits(Flag, Lang);
+         });
+}
+
 DeviceCompiler Translator::deviceCompiler(const Invocation &Call,
                                           const CudaToolkit &Toolkit,
                                           StringRef Directory) {
@@ -235,6 +247,8 @@ Error Translator::translate(const Invocation &Call, Language Lang,
     noteOnce("found no C++ compiler; reading with the standard headers that "
              "come with kerf");
   addHostHeaders(Host, Call, Lang, Arguments);
+  if (Host.DefaultsToCxx14 && leavesStandardToHost(Call, Lang, Job.Directory))
+    Arguments.emplace_back("-std=gnu++14");
   append_range(Job.StandardFolders, Host.IncludeFolders);
 
   // Clang makes errors of some warnings, such as narrowing in braces.

@@ -57,6 +57,14 @@ static void addContext(const Sema &Semantics, ParseError &Error) {
   }
 }
 
+/// The #include in the user's files that leads to \p Loc.
+static SourceLocation usersInclude(const SourceManager &Sources,
+                                   SourceLocation Loc) {
+  while (Loc.isValid() && Sources.isInSystemHeader(Loc))
+    Loc = Sources.getIncludeLoc(Sources.getFileID(Loc));
+  return Loc;
+}
+
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                 const Diagnostic &Info) {
   if (std::exchange(AwaitsNote, false) && Level == DiagnosticsEngine::Note) {
@@ -73,6 +81,12 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level Level,
                     .Loc = Info.getLocation()});
   if (Semantics)
     addContext(*Semantics, Errors.back());
+  // Another library's assertion may only be about Clang. The runtime's is about
+  // the build, and so is the user's to mend.
+  if (ParseError &Last = Errors.back();
+      Last.ID == diag::err_static_assert_failed && Last.UserLoc.isInvalid() &&
+      Message.str().contains("kerf: "))
+    Last.UserLoc = usersInclude(Info.getSourceManager(), Last.Loc);
   AwaitsNote = true;
 }
 

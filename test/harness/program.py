@@ -74,7 +74,10 @@ class Program:
 
     def compiler(self):
         name = "nvcc" if self.is_cuda else "g++"
-        return [name, "-std=c++17", *self.flags, *self.kokkos_flags("KOKKOS_CXXFLAGS")]
+        # CUDA 13's default, which CUDA 12 must be told.
+        chosen = any(re.match("--?(arch|gencode|gpu-arch)", flag) for flag in self.flags)
+        card = ["-arch=sm_75"] * (self.is_cuda and not chosen)
+        return [name, "-std=c++17", *card, *self.flags, *self.kokkos_flags("KOKKOS_CXXFLAGS")]
 
     def scratch(self):
         folder = self.folder.with_suffix(".build")

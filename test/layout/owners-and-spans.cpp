@@ -1,4 +1,5 @@
 // RUN: %check_layout %s %t --type Particle --to aosoa:8 -- -std=c++20
+// REQUIRES: c++20
 
 #include <cstdio>
 #include <cstdlib>

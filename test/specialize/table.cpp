@@ -1,8 +1,8 @@
 // RUN: %check_specialize %s %t --kernel energy --on 'couplings={0.25,-3}' --switch HARD
-// RUN: g++ -DHARD -I%kerf_source/runtime/include %t/fixed/table.cpp -o %t/hard
+// RUN: g++ -std=c++17 -DHARD -I%kerf_source/runtime/include %t/fixed/table.cpp -o %t/hard
 // RUN: %t/hard | FileCheck %s --check-prefix=SAME
 // RUN: not --crash %t/hard other 2>&1 | FileCheck %s --check-prefix=LOUD
-// RUN: g++ -DHARD=0 -I%kerf_source/runtime/include %t/fixed/table.cpp -o %t/soft
+// RUN: g++ -std=c++17 -DHARD=0 -I%kerf_source/runtime/include %t/fixed/table.cpp -o %t/soft
 // RUN: %t/soft other | FileCheck %s --check-prefix=SOFT
 // SAME: -2.5
 // LOUD: kerf: this build hard-codes -3, which cannot be set to -2

@@ -71,7 +71,7 @@ use_toolchain() {
 # name_kokkos PREFIX
 # For the tests and the example.
 name_kokkos() {
-  export KOKKOS_CXXFLAGS="-isystem $1/include/kokkos" KOKKOS_LDFLAGS=$1/lib/libkokkoscore.so
+  export KOKKOS_CXXFLAGS="-isystem $1/include/kokkos" KOKKOS_LDFLAGS="$1/lib/libkokkoscore.so -Wl,-rpath,$1/lib"
 }
 
 # install_gcc MAJOR

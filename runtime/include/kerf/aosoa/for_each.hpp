@@ -53,7 +53,7 @@ public:
   }
 
   // The lane loop only vectorises with the body inlined, however large it is.
-  [[gnu::flatten]] KERF_DETAIL_HD void operator()(std::size_t task) const {
+  KERF_DETAIL_FLATTEN KERF_DETAIL_HD void operator()(std::size_t task) const {
     run(Shape(), task);
   }
 

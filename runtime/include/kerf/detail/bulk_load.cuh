@@ -68,8 +68,10 @@ public:
 #endif
   }
 
-private:
-  [[maybe_unused]] std::uint64_t barrier_;
+protected:
+  // Unused before sm_90. Clang would warn of a private field, and GCC 9 of a
+  // [[maybe_unused]] on it.
+  std::uint64_t barrier_;
 };
 
 } // namespace kerf::detail

@@ -27,6 +27,14 @@
 // A proxy costs nothing only once it is inlined, whatever its apparent size.
 #define KERF_DETAIL_INLINE KERF_DETAIL_HD inline __attribute__((always_inline))
 
+// GCC 9 at -O2 refuses an always_inline call within a function that it
+// flattens.
+#if defined(__GNUC__) && __GNUC__ < 10 && !defined(__clang__)
+#define KERF_DETAIL_FLATTEN
+#else
+#define KERF_DETAIL_FLATTEN [[gnu::flatten]]
+#endif
+
 // Marks a template that calls the user's code, which may be for one side only.
 #ifdef __NVCC__
 #define KERF_DETAIL_ANY_SIDE _Pragma("nv_exec_check_disable")

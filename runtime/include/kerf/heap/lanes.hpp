@@ -9,6 +9,10 @@
 
 #include <cstdint>
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+static_assert(false, "kerf: the heap needs -arch=sm_70 or later");
+#endif
+
 #ifdef __CUDACC__
 #include <cuda/atomic>
 #endif

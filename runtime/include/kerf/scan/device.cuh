@@ -6,6 +6,10 @@
 
 #include <utility>
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
+static_assert(false, "kerf: the scan needs -arch=sm_60 or later");
+#endif
+
 namespace kerf {
 
 /// In place of a size: one that the scan reads from device memory when it runs.

@@ -149,7 +149,8 @@ private:
   /// Doubles the windows that each lane sums, until they are a vector wide.
   /// `earlier` holds the last vector's windows of each width.
   template <std::size_t Width = 1>
-  [[gnu::always_inline]] static void widen(vector &windows, vector *earlier) {
+  [[gnu::always_inline]] static void widen([[maybe_unused]] vector &windows,
+                                           [[maybe_unused]] vector *earlier) {
     if constexpr (Width < lanes) {
       vector before;
       select<(lanes - Width + Lane)...>(*earlier, windows, before);

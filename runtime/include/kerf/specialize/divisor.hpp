@@ -128,7 +128,7 @@ private:
   template <class U> KERF_DETAIL_INLINE auto quotient(U x) const {
     using result = decltype(x / value_);
     using detail::is_negative;
-    const auto dividend = static_cast<result>(x);
+    [[maybe_unused]] const auto dividend = static_cast<result>(x);
     if constexpr (sizeof(U) > sizeof(bits) || (std::is_unsigned_v<result> &&
                                                sizeof(result) > sizeof(bits))) {
       return dividend / static_cast<result>(value_);
