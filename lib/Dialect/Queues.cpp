@@ -20,4 +20,8 @@ RuntimeQueue runtimeQueueFor(QueueForm Form, StringRef Text) {
   llvm_unreachable("unknown form");
 }
 
+StringRef launchOverElements(QueueForm Form) {
+  return Form == QueueForm::Alpaka ? "" : "kerf::parallel_for_elements";
+}
+
 } // namespace kerf

@@ -37,6 +37,10 @@ struct RuntimeQueue {
 
 RuntimeQueue runtimeQueueFor(QueueForm Form, StringRef Text);
 
+/// The runtime's function that takes such a launch's arguments, and then arrays
+/// whose elements it hands to the body. Empty if there is none.
+StringRef launchOverElements(QueueForm Form);
+
 } // namespace kerf
 
 #endif // KERF_LIB_DIALECT_QUEUES_H

@@ -3,6 +3,7 @@
 
 #include "lib/Dialect/Spelling.h"
 #include "passes/layout/Counts.h"
+#include "passes/layout/Loops.h"
 #include "passes/layout/Survey.h"
 
 using namespace clang;
@@ -405,6 +406,8 @@ Id Survey::libraryCall(const Call &C) {
       for (const auto [Index, Argument] : enumerate(C.Arguments))
         if (is_contained(Launch->Others, Argument))
           opaqueArgument(C, Index);
+      if (Function)
+        launchByBlocks(R, *Function, C.Whole, *Launch);
       return 0;
     }
   switch (Does) {

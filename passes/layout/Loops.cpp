@@ -1,7 +1,5 @@
 #include "passes/layout/Loops.h"
-#include "lib/Dialect/Spelling.h"
-#include "lib/Dialect/Storage.h"
-#include "passes/layout/Call.h"
+#include "passes/layout/LoopBody.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -13,17 +11,6 @@ using namespace clang;
 
 namespace kerf::layout {
 
-/// A variable, or a field of `this`.
-static const ValueDecl *namedBy(const Expr &E) {
-  const Expr *Bare = E.IgnoreParenImpCasts();
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Bare))
-    return dyn_cast<VarDecl>(Name->getDecl());
-  const auto *Member = dyn_cast<MemberExpr>(Bare);
-  return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
-             ? dyn_cast<FieldDecl>(Member->getMemberDecl())
-             : nullptr;
-}
-
 /// Null unless \p S assigns or steps something.
 static const Expr *targetOf(const Stmt &S) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(&S);
@@ -34,48 +21,6 @@ static const Expr *targetOf(const Stmt &S) {
                                                   : nullptr;
 }
 
-static bool anyIn(const Stmt *S, function_ref<bool(const Stmt &)> Test) {
-  return S && (Test(*S) || any_of(S->children(), [&](const Stmt *Child) {
-                 return anyIn(Child, Test);
-               }));
-}
-
-/// The array and the index, if \p S is a subscript that yields an element.
-static std::optional<std::pair<const Expr *, const Expr *>>
-asSubscript(const Recorder &R, const Stmt &S) {
-  const auto *E = dyn_cast<Expr>(&S);
-  if (!E || R.Types.of(*E) != Shape::Reference)
-    return std::nullopt;
-  if (const auto *Plain = dyn_cast<ArraySubscriptExpr>(E))
-    return std::pair(Plain->getBase(), Plain->getIdx());
-  const auto *Own = dyn_cast<CXXOperatorCallExpr>(E);
-  if (Own && Own->getOperator() == OO_Subscript && Own->getNumArgs() == 2 &&
-      containerOf(Own->getArg(0)->getType()).Kind == Container::Vector)
-    return std::pair(Own->getArg(0), Own->getArg(1));
-  return std::nullopt;
-}
-
-/// The vector, if \p S asks for the size of one.
-static const Expr *measuredBy(const Stmt &S) {
-  const auto *Asked = dyn_cast<CXXMemberCallExpr>(&S);
-  return Asked && Asked->getMethodDecl() &&
-                 nameOf(Asked->getMethodDecl()) == "size" &&
-                 containerOf(Asked->getObjectType()).Kind == Container::Vector
-             ? Asked->getImplicitObjectArgument()
-             : nullptr;
-}
-
-/// A library's function that takes numbers, and nothing else.
-static bool isMathematical(const Call &Made) {
-  return Made.Callee && Made.isOfLibrary() && !Made.Object &&
-         !Made.Callee->isVariadic() && !Made.Callee->param_empty() &&
-         all_of(Made.Callee->parameters(), [](const ParmVarDecl *P) {
-           const QualType Type = P->getType().getNonReferenceType();
-           return Type->isArithmeticType() &&
-                  (Type.isConstQualified() || !P->getType()->isReferenceType());
-         });
-}
-
 namespace {
 
 class LoopWalker {
@@ -84,25 +29,10 @@ public:
       : R(R), In(In), Loop(Loop) {}
 
   bool readHead();
-  bool readBody() {
-    return visit(*Loop.getBody(), Loop, {}) && !assigns(*Counter);
-  }
+  bool readBody() { return Trips->read() && !assigns(*Counter); }
   void write() const;
 
 private:
-  struct Position {
-    bool MayBeSkipped = false;
-    bool TakesBreak = false;
-    bool TakesContinue = false;
-  };
-  struct Array {
-    const Expr *Text;
-    /// Each trip uses its element, which so exists.
-    bool IsAlwaysUsed = false;
-    SmallVector<const Expr *> Elements;
-  };
-
-  bool visit(const Stmt &S, const Stmt &Parent, Position At);
   bool isPrivate(const ValueDecl &D) const;
   bool assigns(const ValueDecl &D) const;
   bool onlyComputes() const;
@@ -114,8 +44,7 @@ private:
   const ForStmt &Loop;
   const VarDecl *Counter = nullptr;
   const Expr *First = nullptr, *Last = nullptr;
-  MapVector<const ValueDecl *, Array> Arrays;
-  SmallVector<const Stmt *> Continues;
+  std::optional<LoopBody> Trips;
 };
 
 } // namespace
@@ -143,7 +72,7 @@ bool LoopWalker::isPrivate(const ValueDecl &D) const {
 }
 
 bool LoopWalker::assigns(const ValueDecl &D) const {
-  return anyIn(Loop.getBody(), [&](const Stmt &S) {
+  return Trips->anyRun([&](const Stmt &S) {
     return targetOf(S) && namedBy(*targetOf(S)) == &D;
   });
 }
@@ -161,10 +90,15 @@ bool LoopWalker::staysTheSame(const ValueDecl &D) const {
   return isPrivate(D) || onlyComputes();
 }
 
-/// Whether the body writes only floats, variables by their names, and fields of
-/// elements.
+/// Whether the body, with the free functions that it calls, writes only floats,
+/// variables by their names, and fields of elements.
 bool LoopWalker::onlyComputes() const {
-  return !anyIn(Loop.getBody(), [&](const Stmt &S) {
+  const auto IsFollowed = [&](const Call &Made) {
+    const FunctionDecl *Run = definitionOf(Made);
+    return Run && !isa<CXXMethodDecl>(Run) &&
+           !hasDirectiveIn(R, *Run->getBody());
+  };
+  return !Trips->anyRun([&](const Stmt &S) {
     if (const Expr *Target = targetOf(S)) {
       const auto *Own = dyn_cast_if_present<VarDecl>(namedBy(*Target));
       const auto *Field = dyn_cast<MemberExpr>(Target->IgnoreParens());
@@ -181,10 +115,13 @@ bool LoopWalker::onlyComputes() const {
                      V->hasAttr<CleanupAttr>());
       });
     const std::optional<Call> Made = callOf(S);
-    return isa<CXXDeleteExpr, CXXNewExpr, AtomicExpr, CXXBindTemporaryExpr>(
-               S) ||
+    // Nor does any show a constructor's initialisers, or a default argument.
+    return isa<CXXDeleteExpr, CXXNewExpr, AtomicExpr, CXXBindTemporaryExpr,
+               CXXDefaultArgExpr, CXXDefaultInitExpr, AsmStmt,
+               OMPExecutableDirective>(S) ||
            (Made && !asSubscript(R, S) && !measuredBy(S) &&
-            !isTrivialCopy(*Made) && !isMathematical(*Made)) ||
+            !IsFollowed(*Made) && !isTrivialCopy(*Made) &&
+            !isMathematical(*Made)) ||
            (Made && isTrivialCopy(*Made) && Made->Object &&
             R.Types.of(*Made->Object) != Shape::Reference);
   });
@@ -233,6 +170,7 @@ bool LoopWalker::readHead() {
       !Step->isIncrementOp())
     return false;
   Last = Test->getRHS();
+  Trips.emplace(R, *Loop.getBody(), *Counter, /*IsLambda=*/false);
   const QualType Type = Counter->getType();
   return Type->isBuiltinType() && Type->isIntegerType() &&
          R.sizeOf(Type) >= sizeof(int) && !Type->getContainedAutoType() &&
@@ -245,87 +183,14 @@ bool LoopWalker::readHead() {
          staysTheSame(*Last);
 }
 
-/// False if \p S would mean something else in a lambda, or the loop would gain
-/// nothing.
-bool LoopWalker::visit(const Stmt &S, const Stmt &Parent, Position At) {
-  if (isa<ReturnStmt, GotoStmt, IndirectGotoStmt, LabelStmt, CoreturnStmt,
-          CoroutineSuspendExpr, PredefinedExpr, SourceLocExpr, VAArgExpr,
-          AsmStmt, LambdaExpr, CUDAKernelCallExpr, OMPExecutableDirective,
-          WhileStmt, CXXForRangeStmt>(S) ||
-      (isa<BreakStmt, SwitchCase>(S) && !At.TakesBreak))
-    return false;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
-    return !isa<BindingDecl>(Name->getDecl()) &&
-           !Name->getType()->isVariablyModifiedType();
-  // Beside printing, or any other work of a library, the indexing is free.
-  if (const std::optional<Call> Made =
-          isa<CallExpr>(S) ? callOf(S) : std::nullopt;
-      Made && (!Made->Callee || Made->isOfLibrary()) && !measuredBy(S) &&
-      !isTrivialCopy(*Made) &&
-      !(Made->Callee &&
-        Made->Callee->getOverloadedOperator() == OO_Subscript) &&
-      !(isMathematical(*Made) && !Made->Whole.getType()->isPointerType()))
-    return false;
-  if (const auto *Inner = dyn_cast<ForStmt>(&S)) {
-    const auto *Test = dyn_cast_if_present<BinaryOperator>(Inner->getCond());
-    constexpr int64_t LongestField = 16;
-    if (!Test ||
-        R.constantOf(*Test->getRHS()).value_or(INT64_MAX) > LongestField)
-      return false;
-  }
-  if (isa<ContinueStmt>(S) && !At.TakesContinue)
-    Continues.push_back(&S);
-  if (const auto Subscript = asSubscript(R, S);
-      Subscript && namedBy(*Subscript->second) == Counter &&
-      namedBy(*Subscript->first) &&
-      isa<MemberExpr, CallExpr, DeclStmt, CXXConstructExpr>(Parent) &&
-      R.Names.Places.exact(S.getSourceRange()) &&
-      !S.getBeginLoc().isMacroID()) {
-    Array &Own =
-        Arrays.try_emplace(namedBy(*Subscript->first), Array{Subscript->first})
-            .first->second;
-    Own.IsAlwaysUsed |= !At.MayBeSkipped && Continues.empty();
-    Own.Elements.push_back(cast<Expr>(&S));
-    return true;
-  }
-  const auto *Binary = dyn_cast<BinaryOperator>(&S);
-  const auto *Branch = dyn_cast<IfStmt>(&S);
-  At.TakesContinue |= isa<ForStmt, DoStmt>(S);
-  At.TakesBreak |= isa<ForStmt, DoStmt, SwitchStmt>(S);
-  return isa<UnaryExprOrTypeTraitExpr>(S) ||
-         all_of(S.children(), [&](const Stmt *Child) {
-           Position Inside = At;
-           Inside.MayBeSkipped |=
-               isa<AbstractConditionalOperator, SwitchStmt, CXXTryStmt>(S) ||
-               (Binary && Binary->isLogicalOp()) ||
-               (Branch && Child != Branch->getCond());
-           return !Child ||
-                  visit(*Child,
-                        isa<ImplicitCastExpr, ParenExpr>(S) ? Parent : S,
-                        Inside);
-         });
-}
-
 void LoopWalker::write() const {
-  constexpr size_t MostArrays = 4;
   const SourceManager &Sources = R.Context.getSourceManager();
-  const auto IsTaken = [&](const std::string &Name) {
-    return R.Context.Idents.find(Name) != R.Context.Idents.end();
-  };
-  const auto NameOf = [&](const ValueDecl &D) {
-    return D.getName().rtrim('_').str() + "_" + Counter->getName().str();
-  };
-  SmallVector<std::pair<const ValueDecl *, const Array *>> Taken;
-  for (const auto &[Named, Own] : Arrays)
-    if (Own.IsAlwaysUsed && Taken.size() != MostArrays &&
-        !IsTaken(NameOf(*Named)) && staysTheSame(*Named) &&
-        (isa<FieldDecl>(Named) ||
-         Sources.isBeforeInTranslationUnit(Named->getLocation(),
-                                           Loop.getBeginLoc())) &&
-        none_of(Taken, [&](const auto &Other) {
-          return NameOf(*Other.first) == NameOf(*Named);
-        }))
-      Taken.emplace_back(Named, &Own);
+  const LoopBody::Taken Taken = Trips->take([&](const ValueDecl &Array) {
+    return staysTheSame(Array) &&
+           (isa<FieldDecl>(Array) ||
+            Sources.isBeforeInTranslationUnit(Array.getLocation(),
+                                              Loop.getBeginLoc()));
+  });
 
   // A statement that is no block ends at its semicolon.
   const Stmt &Body = *Loop.getBody();
@@ -344,43 +209,22 @@ void LoopWalker::write() const {
                         R.after(Last->getEndLoc(), Loop.getRParenLoc()),
                         R.siteOf({Body.getBeginLoc(), End})};
   if (Taken.empty() || !(IsBlock || End != Body.getEndLoc()) ||
-      (!IsDeclared && IsTaken(Index)) ||
+      (!IsDeclared && R.Context.Idents.find(Index) != R.Context.Idents.end()) ||
       any_of(Sites,
              [](const Site &Each) { return Each.InMacro || !Each.Text; }) ||
-      any_of(Continues,
+      any_of(Trips->Continues,
              [](const Stmt *S) { return S->getBeginLoc().isMacroID(); }))
     return;
 
-  Condition When{laned(R.nodeOf(*Taken.front().first))};
-  for (const ValueDecl *Named : make_first_range(Taken))
-    When.push_back(!Term{R.nodeOf(*Named), Trait::OnDevice});
+  const Condition When = Trips->conditionFor(Taken);
   const std::string Type = Counter->getType().getUnqualifiedType().getAsString(
       R.Context.getPrintingPolicy());
   std::string Parameters =
-                  (IsDeclared &&
-                   !anyIn(&Body,
-                          [&](const Stmt &S) {
-                            // The subscripts that go are its only uses.
-                            return any_of(S.children(), [&](const Stmt *Child) {
-                              return isa_and_present<Expr>(Child) &&
-                                     !isa<ImplicitCastExpr, ParenExpr>(S) &&
-                                     namedBy(*cast<Expr>(Child)) == Counter &&
-                                     none_of(Taken, [&](const auto &Each) {
-                                       return is_contained(
-                                           Each.second->Elements, &S);
-                                     });
-                            });
-                          }))
-                      ? Type
-                      : Type + " " + Index,
-              Arguments;
-  for (const auto &[Named, Used] : Taken) {
-    Parameters += ", auto &&" + NameOf(*Named);
-    Arguments += ", " + R.textOf(*Used->Text).str();
-    for (const Expr *Element : Used->Elements)
-      R.replace(Element->getSourceRange(), NameOf(*Named), When);
-  }
-  for (const Stmt *Each : Continues)
+      IsDeclared && !Trips->needsCounter(Taken) ? Type : Type + " " + Index;
+  for (const ValueDecl *Named : make_first_range(Taken))
+    Parameters += ", auto &&" + Trips->nameFor(*Named);
+  const std::string Arguments = Trips->replaceSubscripts(Taken, When);
+  for (const Stmt *Each : Trips->Continues)
     R.replace(Each->getBeginLoc(), "return", When);
   R.replace(Sites[0],
             (IsDeclared ? "" : Own + " = ") + "kerf::for_each_index<" + Type +
@@ -419,10 +263,7 @@ static bool mayHaveDirective(const Recorder &R, const Stmt &Loop,
   return Line.contains('#') || Line.contains("_Pragma") ||
          !Before->isOneOf(tok::semi, tok::l_brace, tok::r_brace,
                           tok::r_paren) ||
-         (LooksInside &&
-          Lexer::getSourceText(Sources.getExpansionRange(Loop.getSourceRange()),
-                               Sources, Language)
-              .contains('#'));
+         (LooksInside && hasDirectiveIn(R, Loop));
 }
 
 void walkByBlocks(Recorder &R, const FunctionDecl &In, ArrayRef<Ancestor> Here,

@@ -1,9 +1,10 @@
-// Turns a host's loop over the elements into kerf::for_each_index, which runs
+// Turns a CPU's loop or launch over the elements into the runtime's, which runs
 // the same trips in the same order, a block at a time.
 
 #ifndef KERF_PASSES_LAYOUT_LOOPS_H
 #define KERF_PASSES_LAYOUT_LOOPS_H
 
+#include "lib/Dialect/Dialect.h"
 #include "passes/layout/Addresses.h"
 
 namespace kerf::layout {
@@ -12,6 +13,10 @@ namespace kerf::layout {
 /// is.
 void walkByBlocks(Recorder &R, const clang::FunctionDecl &In,
                   ArrayRef<Ancestor> Here, const clang::ForStmt &Loop);
+
+/// The same for \p Whole, which is \p Launch.
+void launchByBlocks(Recorder &R, const clang::FunctionDecl &In,
+                    const clang::Expr &Whole, const Dispatch &Launch);
 
 } // namespace kerf::layout
 

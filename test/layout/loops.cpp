@@ -36,8 +36,18 @@ int mix(Body *p, const std::vector<Body> &q, const Body *maybe) {
 // FIXED:      return;
 // FIXED:      p_k.v = maybe[k].v;
 
-int limit = 30;
+extern int limit;
 void shrink() { --limit; }
+int limit = 30;
+int less(int by = limit--) { return by; }
+void lower(int &bound) { --bound; }
+
+float twice(float value) { return 2 * value; }
+void scale(Body *p) {
+  for (int i = 0; i < limit; ++i)
+    p[i].x = twice(p[i].x);
+}
+// FIXED: kerf::for_each_index<int>(0, limit,
 
 struct Shrinks {
   ~Shrinks() { --limit; }
@@ -71,6 +81,13 @@ void stay(Body *p, int n, std::vector<Body> &grows) {
     const Shrinks atEnd{};
     p[i].x += 5;
   }
+  limit = 30;
+  for (int i = 0; i < limit; ++i)
+    p[i].x += less();
+  for (int i = 0; i < limit; ++i) {
+    p[i].x += 6;
+    lower(limit);
+  }
   const int &bound = limit;
   for (int i = 0; i < bound; ++i) {
     p[i].x += 4;
@@ -94,6 +111,7 @@ int main() {
   push(all.data() + 3, 40, 2);
   push(all.data(), -1, 2);
   std::printf("%d\n", mix(all.data(), other, nullptr) + mix(all.data() + 2, other, other.data()));
+  scale(all.data());
   stay(all.data(), 45, other);
   for (const Body &each : all)
     std::printf("%g %g\n", each.x, each.v);

@@ -34,6 +34,37 @@ TEST(KokkosView, IsCapturedAndShared) {
   EXPECT_TRUE(one.use_count() == 2 && other.label() == "one");
 }
 
+/// Adds `from[i]`'s id, and i, to that of `to[i]`.
+template <class Range>
+void add_ids(const Range &range, const Particles &to,
+             const Particles::const_type &from) {
+  kerf::parallel_for_elements(
+      range,
+      KOKKOS_LAMBDA(int i, Particles::reference sum,
+                    Particles::const_type::reference part) {
+        sum.id += 2 * part.id + i;
+      },
+      kerf::prefetched(to), from);
+}
+
+TEST(KokkosElements, VisitsEachIndexOnce) {
+  using Dynamic = Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>>;
+  for (const int n : {0, 1, 3, 67, 20'011})
+    for (const int shift : {0, 5}) {
+      const Particles all = numbered(n);
+      const Particles other =
+          numbered(n + shift).subview(Kokkos::make_pair(shift, n + shift));
+      add_ids(n, all, other);
+      add_ids(Kokkos::RangePolicy<>(n / 3, n), all, other);
+      add_ids(Dynamic(0, n / 2), all, other);
+      std::vector<Particle> expected = particles(n);
+      for (int i = 0; i < n; ++i)
+        expected[i].id +=
+            (1 + (i >= n / 3) + (i < n / 2)) * (2 * particle(i + shift).id + i);
+      ASSERT_TRUE(fetch(all) == expected) << n << " " << shift;
+    }
+}
+
 TEST(KokkosView, StartsInitialized) {
   EXPECT_TRUE(fetch(Particles("zero", 9)) == std::vector<Particle>(9));
   const kerf::kokkos_view<Seeded, kerf::soa> seeds("seeds", 9);

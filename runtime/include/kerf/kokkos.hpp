@@ -4,6 +4,7 @@
 #include "detail/hide_macros.hpp"
 
 #include "kokkos/execution.hpp"
+#include "kokkos/parallel_for.hpp"
 #include "kokkos/scan.hpp"
 #include "kokkos/team_scan.hpp"
 #include "kokkos/view.hpp"
