@@ -176,7 +176,7 @@ void Follower::use(Trail At, ArrayRef<Step> Path, bool IsAddress) {
         Element && !Element->getIdx()->isValueDependent()
             ? Element->getIdx()->getIntegerConstantExpr(S.Context)
             : std::nullopt;
-    if (Index && *Index == Path.front().Index)
+    if (Index && Index->getLimitedValue() == Path.front().Index)
       use(Up.drop_back(), Path.drop_front(), /*IsAddress=*/false);
     else if (!Index)
       Current.IsWritten |= !isOnlyRead(Element ? Up.drop_back() : Up);

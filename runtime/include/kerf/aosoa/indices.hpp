@@ -82,14 +82,21 @@ KERF_DETAIL_INLINE bool starts_block(Start at) {
     return lanes_in_block<Start> == Width && access::location(at).lane == 0;
 }
 
-/// `block[lane]`, if `block` starts one.
+template <class Start> KERF_DETAIL_INLINE std::uintmax_t lanes_left(Start at) {
+  if constexpr (lanes_in_block<Start> == 1)
+    return UINTMAX_MAX;
+  else
+    return lanes_in_block<Start> - access::location(at).lane;
+}
+
+/// `from[step]`, if that lies in the same block.
 template <class Start>
-KERF_DETAIL_INLINE decltype(auto) in_block(Start block, std::size_t lane) {
+KERF_DETAIL_INLINE decltype(auto) in_block(Start from, std::size_t step) {
   if constexpr (lanes_in_block<Start> == 1) {
-    return block[lane];
+    return from[step];
   } else {
-    auto at = access::location(block);
-    at.lane = lane;
+    auto at = access::location(from);
+    at.lane += step;
     return *access::make<Start>(at);
   }
 }
@@ -115,8 +122,11 @@ template <class Index, class Last, class Body, class... Starts>
       }
       i = static_cast<Index>(i + static_cast<Index>(width));
     } else {
-      body(i, arrays[i]...);
-      ++i;
+      const std::uintmax_t run = std::min({rest, lanes_left(arrays + i)...});
+      for (std::size_t lane = 0; lane != run; ++lane)
+        body(static_cast<Index>(i + static_cast<Index>(lane)),
+             in_block(arrays + i, lane)...);
+      i = static_cast<Index>(i + static_cast<Index>(run));
     }
   }
   return i;
