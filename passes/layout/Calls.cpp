@@ -107,6 +107,7 @@ void Survey::handOver(const Expr &Argument,
              "kerf cannot tell which function gets this",
              "call the function from a lambda");
   for (const ParmVarDecl *P : Parameters) {
+    R.mark(R.nodeOf(*P), Trait::Exact);
     if (isTracked(P->getType()))
       connect(Given, {R.nodeOf(*P), P->getType()});
     else
@@ -147,13 +148,21 @@ void Survey::pass(const Call &C, unsigned Index, Id Object) {
     assignCount(R, R.nodeOf(*P), Type, Argument);
   if (!C.Callee->hasBody())
     needDefinition(C, {&Argument, To.Node});
+  // Only a view or a null pointer converts to a restrict_view.
+  if (const Expr &Written = *Argument.IgnoreUnlessSpelledInSource();
+      Form == Shape::Pointer &&
+      (To.IsExact ||
+       !(Written.getType()->isPointerType() ||
+         Written.isNullPointerConstant(C.Callee->getASTContext(),
+                                       Expr::NPC_ValueDependentIsNotNull))))
+    R.mark(To.Node, Trait::Exact);
   if (Form != Shape::Reference || R.isFlat())
     return bind(Argument, To);
 
   const Operand Element{&Argument, value(&Argument)};
   connect(Element, To);
   if (To.IsExact || !C.Callee->hasBody())
-    R.mark(To.Node, To.IsExact ? Trait::Exact : Trait::Remote);
+    R.mark(To.Node, To.IsExact ? Trait::Exact : Trait::Packable);
   // A template for any type would take what a subscript yields as it is.
   if (To.IsExact && !Types.isConstReference(Type)) {
     Condition Rivalled = {laned(To.Node), !mixed(To.Node)};

@@ -162,8 +162,7 @@ void Survey::field(const FieldDecl &Field) {
     initialise(Field, *Init);
 }
 
-/// Where \p P becomes an element_argument, the body begins by making a
-/// reference of it.
+/// Where \p P is packed, the body begins by making a reference or a view of it.
 static void unpackArgument(Recorder &R, const FunctionDecl &F,
                            const ParmVarDecl &P) {
   const Id Node = R.nodeOf(P);
@@ -173,9 +172,13 @@ static void unpackArgument(Recorder &R, const FunctionDecl &F,
                          : nullptr;
   const auto *Signature = F.getType()->getAs<FunctionProtoType>();
   const std::string Name = P.getName().str() + "_argument";
-  if (F.isTemplateInstantiation() || !F.getIdentifier() ||
-      (Method && Method->isVirtual()) ||
-      !P.getTypeSourceInfo()->getTypeLoc().getAs<ReferenceTypeLoc>() ||
+  const TypeLoc Written =
+      P.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  const bool IsPointer = P.getType()->isPointerType();
+  if (F.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
+      !F.getIdentifier() || (Method && Method->isVirtual()) ||
+      (IsPointer ? !Written.getAs<PointerTypeLoc>() || P.hasDefaultArg()
+                 : !Written.getAs<ReferenceTypeLoc>()) ||
       P.getLocation().isMacroID() || !Signature ||
       Signature->hasTrailingReturn() || Signature->getNoexceptExpr() ||
       R.Context.Idents.find(Name) != R.Context.Idents.end() ||
@@ -184,20 +187,23 @@ static void unpackArgument(Recorder &R, const FunctionDecl &F,
     return R.mark(Node, Trait::Exact);
   if (!Body || !P.isReferenced())
     return;
+  if (IsPointer && P.getType().isRestrictQualified())
+    R.mark(Node, Trait::Packable);
   const SourceManager &Sources = R.Context.getSourceManager();
   const SourceLocation First =
       Sources.getExpansionLoc(Body->body_front()->getBeginLoc());
   const bool HasOwnLine = Sources.getSpellingLineNumber(First) !=
                           Sources.getSpellingLineNumber(Body->getLBracLoc());
-  R.replace(P.getLocation(), Name, passedInRegisters(Node));
+  R.replace(P.getLocation(), Name, packed(Node));
   R.Out.Changes.push_back(
       {Change::Wrap, R.siteOf(Body->getLBracLoc()), "",
-       formatv("{0}auto &&{1} = *{2};",
+       formatv(IsPointer ? "{0}auto {1} = kerf::unpack({2});"
+                         : "{0}auto &&{1} = *{2};",
                HasOwnLine
                    ? "\n" + Lexer::getIndentationForLine(First, Sources).str()
                    : " ",
                P.getName(), Name),
-       passedInRegisters(Node)});
+       packed(Node)});
 }
 
 void Survey::parameter(const FunctionDecl &F, const ParmVarDecl &P) {
@@ -212,7 +218,9 @@ void Survey::parameter(const FunctionDecl &F, const ParmVarDecl &P) {
   if (F.isThisDeclarationADefinition() && !F.isInlined() &&
       !F.isTemplateInstantiation())
     noteExport(R, F, Node);
-  if (!R.isFlat() && Types.of(Type) == Shape::Reference)
+  if (!R.isFlat() && (Types.of(Type) == Shape::Reference ||
+                      (Types.of(Type) == Shape::Pointer &&
+                       Type->isPointerType() && isKernel(F))))
     unpackArgument(R, F, P);
   if (!converts(Types.of(Type)))
     R.mark(Node, Trait::Keeps);

@@ -67,11 +67,12 @@ std::string Group::typeFor(const Respelling *New) const {
       Source.of(New->Operator.Text).drop_back().substr(1).trim();
   switch (New->Kind) {
   case Respelling::View:
-    return Instance("view", Qualifier + Written);
+    return Instance(Edits.Solved.holds(packed(New->Node)) ? "restrict_view"
+                                                          : "view",
+                    Qualifier + Written);
   case Respelling::Reference:
-    return Instance(Edits.Solved.holds(passedInRegisters(New->Node))
-                        ? "element_argument"
-                        : "element_reference",
+    return Instance(Edits.Solved.holds(packed(New->Node)) ? "element_argument"
+                                                          : "element_reference",
                     Qualifier + Written);
   case Respelling::Array:
     return Instance("array",

@@ -59,9 +59,11 @@ enum class Trait : uint8_t {
   Shared,
   /// An array that must stay as it is.
   Fixed,
-  /// A parameter of a function that is called from a file which lacks its body.
-  Remote,
-  /// One whose type must be exactly a reference's.
+  /// A parameter that gains by travelling in another type: a reference whose
+  /// function is called from a file which lacks its body, or a kernel's
+  /// restricted pointer.
+  Packable,
+  /// One whose type must be exactly a reference's or a view's.
   Exact,
 
   // What the solution adds.
@@ -96,11 +98,11 @@ inline Term mixed(Id Node) { return {Node, Trait::Mixed}; }
 /// All of its terms hold.
 using Condition = std::vector<Term>;
 
-/// A reference that is passed as an element_argument.
-inline Condition passedInRegisters(Id Node) {
+/// A parameter that becomes an element_argument or a restrict_view.
+inline Condition packed(Id Node) {
   return {laned(Node),
           !mixed(Node),
-          {Node, Trait::Remote},
+          {Node, Trait::Packable},
           !Term{Node, Trait::Exact}};
 }
 

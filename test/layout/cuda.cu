@@ -17,7 +17,7 @@ __device__ P sources[40];
 // FIXED: __device__ kerf::array<P, 40, P_LANES> sources;
 
 __global__ void push(P *__restrict__ p, int n) {
-  // FIXED: __global__ void push(kerf::view<P, P_LANES> p, int n) {
+  // FIXED: __global__ void push(kerf::restrict_view<P, P_LANES> p_argument, int n) {
   __shared__ P tile[64];
   tile[threadIdx.x] = sources[threadIdx.x % 40];
   __syncthreads();

@@ -145,6 +145,35 @@ TYPED_TEST(View, SlicesOneField) {
               &p[9].pos.z);
 }
 
+template <std::size_t Count> bool survives_restrict() {
+  kerf::host_vector<Particle, Count> all(3 * 64);
+  for (auto at = all.begin(); at != all.end(); ++at) {
+    const kerf::restrict_view<const Particle, Count> parameter = at;
+    if (kerf::unpack(parameter) != at)
+      return false;
+  }
+  const kerf::restrict_view<Particle, Count> null = nullptr;
+  const kerf::restrict_view<Particle, Count> none = decltype(all.data()){};
+  return !kerf::unpack(null) && !kerf::unpack(none);
+}
+static_assert(
+    !std::is_convertible_v<Constant, kerf::restrict_view<Particle, 8>>);
+static_assert(!std::is_convertible_v<Mutable, const void *>);
+
+TEST(RestrictView, GivesItsViewBack) {
+  EXPECT_TRUE(survives_restrict<kerf::aos>());
+  EXPECT_TRUE(survives_restrict<64>());
+  EXPECT_TRUE(survives_restrict<128>());
+  EXPECT_TRUE(survives_restrict<kerf::soa>());
+}
+
+TEST(RestrictViewDeathTest, RefusesTheBytesOfAView) {
+  kerf::host_vector<Particle, 8> all(9);
+  const auto parameter =
+      static_cast<kerf::restrict_view<Particle, 8>>(all.data().buffer());
+  EXPECT_DEATH(std::exit(kerf::unpack(parameter)->tag), "");
+}
+
 TEST(Layout, PutsLanesSideBySide) {
   kerf::array<geometry::Point, 6, 4> points{};
   for (int i = 0; i < 6; ++i)

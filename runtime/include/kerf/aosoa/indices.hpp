@@ -142,13 +142,18 @@ auto prefetched_start(view<T, Lanes> array) {
     return array;
 }
 
-} // namespace detail
+namespace conversions {
 
 /// Marks an array for for_each_index, whose trips use most of each element. A
 /// CPU does not foresee the loads of a loop that jumps about in each block.
 template <class Array> auto prefetched(Array &&array) {
   return detail::prefetched_start(detail::start_of(array));
 }
+
+} // namespace conversions
+} // namespace detail
+
+using namespace detail::conversions;
 
 /// Does `for (Index i = first; i < last; ++i) body(i, arrays[i]...)`, in that
 /// order, on the host, and returns the `i` that ends it. Each array is a

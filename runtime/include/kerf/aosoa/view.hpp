@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reference.hpp"
+#include "restrict.hpp"
 
 namespace kerf {
 
@@ -83,6 +84,12 @@ public:
 
   KERF_DETAIL_INLINE explicit operator bool() const {
     return buffer() != nullptr;
+  }
+
+  /// To a restrict_view. As a template, it leads to no other pointer.
+  template <class U, detail::if_converts<T, Lanes, U, Lanes> = 0>
+  KERF_DETAIL_INLINE operator detail::packed<U, Lanes> *() const {
+    return detail::pack<U>(detail::access::location(*this));
   }
 
   /// For a view of the first element, the buffer that it was made from.
