@@ -145,6 +145,25 @@ TYPED_TEST(View, SlicesOneField) {
               &p[9].pos.z);
 }
 
+template <std::size_t Count> bool finds_rows() {
+  const auto all =
+      kerf::malloc<int, kerf::rows_of(3, Count)>(999 * sizeof(int));
+  bool same = true;
+  for (const auto from : {all + 300, all + 301, all + 302})
+    for (int i = -40; i < 40; ++i)
+      for (const int stride : {3, 4, 6})
+        for (int j = -4; j < 8; ++j)
+          same &= &from[kerf::row(i) * stride + j] == &from[i * stride + j];
+  free(all);
+  return same;
+}
+
+TEST(Rows, AreFoundFromAnyStart) {
+  EXPECT_TRUE(finds_rows<kerf::aos>());
+  EXPECT_TRUE(finds_rows<32>());
+  EXPECT_TRUE(finds_rows<kerf::soa>());
+}
+
 template <std::size_t Count> bool survives_restrict() {
   kerf::host_vector<Particle, Count> all(3 * 64);
   for (auto at = all.begin(); at != all.end(); ++at) {

@@ -57,6 +57,15 @@ public:
   KERF_DETAIL_INLINE Reference operator[](Index i) const {
     if constexpr (std::is_same_v<Index, row_index> && row_length<Lanes> != 0) {
       constexpr auto length = static_cast<std::ptrdiff_t>(row_length<Lanes>);
+      // Most views start a row. Compilers take this test out of a loop, and
+      // then find the row's block once for all its columns.
+      if (const std::size_t first = kerf_location_.lane;
+          i.stride % length == 0 && i.rest >= 0 && i.rest < length &&
+          __builtin_expect(first % row_length<Lanes> == 0, 1))
+        return *kerf_location_.template cell<T>(
+            first / row_length<Lanes> +
+                static_cast<std::size_t>(i.row * (i.stride / length)),
+            static_cast<std::size_t>(i.rest));
       // This sum stays the same in a loop over the rows.
       if (const std::ptrdiff_t rest =
               static_cast<std::ptrdiff_t>(kerf_location_.lane) + i.rest;
