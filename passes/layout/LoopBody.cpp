@@ -216,9 +216,19 @@ struct FieldUses {
 } // namespace
 
 /// Fetching all fields ahead pays from about half of them on.
-bool LoopBody::usesMostOf(const Array &Own) const {
+bool LoopBody::gainsByPrefetch(const Array &Own) const {
   // The hardware sees one stream in the blocks of a smaller struct.
   constexpr uint64_t SmallestPrefetched = 32;
+  // A loop over pairs comes round again while the array is in a cache.
+  if (anyIn(&Body, [&](const Stmt &S) {
+        const auto Other = asSubscript(R, S);
+        const ValueDecl *Index = Other ? namedBy(*Other->second) : nullptr;
+        return Index && namedBy(*Other->first) == namedBy(*Own.Text) &&
+               R.Context.getSourceManager().isBeforeInTranslationUnit(
+                   Index->getLocation(), Body.getBeginLoc()) &&
+               Index != &Counter;
+      }))
+    return false;
   FieldUses Uses{Own.Elements};
   Uses.scan(&Body);
   uint64_t Bytes = 0;
@@ -275,8 +285,8 @@ std::string LoopBody::replaceSubscripts(const Taken &From,
   std::string Arguments;
   for (const auto &[Named, Own] : From) {
     const std::string Text = R.textOf(*Own->Text).str();
-    Arguments +=
-        usesMostOf(*Own) ? ", kerf::prefetched(" + Text + ")" : ", " + Text;
+    Arguments += gainsByPrefetch(*Own) ? ", kerf::prefetched(" + Text + ")"
+                                       : ", " + Text;
     for (const Expr *Element : Own->Elements)
       R.replace(Element->getSourceRange(), nameFor(*Named), When);
   }

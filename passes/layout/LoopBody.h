@@ -73,7 +73,7 @@ private:
   };
 
   bool visit(const clang::Stmt &S, const clang::Stmt &Parent, Position At);
-  bool usesMostOf(const Array &Own) const;
+  bool gainsByPrefetch(const Array &Own) const;
 
   Recorder &R;
   const clang::Stmt &Body;
