@@ -18,8 +18,9 @@ using Layouts = testing::Types<Lanes<kerf::aos>, Lanes<32>, Lanes<kerf::soa>>;
 TYPED_TEST_SUITE(GpuVector, Layouts);
 
 template <std::size_t Count>
-__global__ void copy_restricted(kerf::restrict_view<Particle, Count> to,
-                                kerf::restrict_view<const Particle, Count> from) {
+__global__ void
+copy_restricted(kerf::restrict_view<Particle, Count> to,
+                kerf::restrict_view<const Particle, Count> from) {
   if (kerf::unpack(from))
     kerf::unpack(to)[threadIdx.x] = kerf::unpack(from)[threadIdx.x];
 }
@@ -28,7 +29,8 @@ TYPED_TEST(GpuVector, TravelsAsARestrictedPointer) {
   auto model = particles(200);
   kerf::device_vector<Particle, TypeParam::value> all(model.begin(),
                                                       model.end());
-  copy_restricted<TypeParam::value><<<1, 64>>>(all.data() + 31, all.data() + 95);
+  copy_restricted<TypeParam::value>
+      <<<1, 64>>>(all.data() + 31, all.data() + 95);
   copy_restricted<TypeParam::value><<<1, 64>>>(all.data(), nullptr);
   std::copy_n(model.begin() + 95, 64, model.begin() + 31);
   EXPECT_TRUE(fetch(all) == model);
