@@ -1,5 +1,6 @@
 #include "lib/Dialect/Wrappers.h"
 #include "lib/Dialect/Spelling.h"
+#include "lib/Dialect/Storage.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 
@@ -28,6 +29,12 @@ static bool isCalled(const FunctionDecl &F, StringRef Name) {
       return Parts.empty() && !FromTop;
   }
   return Parts.empty();
+}
+
+/// What `kerf layout` makes of a launch stays one.
+static bool isRuntimesLaunch(const FunctionDecl &F) {
+  return isCalled(F, launchOverElements(QueueForm::KokkosDefault)) &&
+         isRuntimeDecl(F);
 }
 
 static bool isWrapper(const FunctionDecl &F) {
@@ -82,7 +89,7 @@ static std::optional<Dispatch> launchOfFunctor(const ExprList &Arguments) {
 std::optional<Meaning> wrappedLaunch(const Expr &E) {
   const auto *Call = dyn_cast<CallExpr>(&E);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || !isWrapper(*Callee))
+  if (!Callee || !(isWrapper(*Callee) || isRuntimesLaunch(*Callee)))
     return std::nullopt;
   ExprList Arguments(Call->arguments());
   while (!Arguments.empty() && isa<CXXDefaultArgExpr>(Arguments.back()))
@@ -93,6 +100,11 @@ std::optional<Meaning> wrappedLaunch(const Expr &E) {
   if (!Run)
     return std::nullopt;
   Run->Kind = BlockKind::Wrapped;
+  if (isRuntimesLaunch(*Callee)) {
+    Run->Range.emplace();
+    if (isLabel(Arguments.front()->getType()))
+      Run->Label = Arguments.front();
+  }
   if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
     Run->Others.push_back(Member->getImplicitObjectArgument());
   return *Run;

@@ -1,4 +1,5 @@
-// The functions that the configuration says launch what they are given.
+// The functions that the configuration says launch what they are given, and the
+// runtime's own.
 
 #ifndef KERF_LIB_DIALECT_WRAPPERS_H
 #define KERF_LIB_DIALECT_WRAPPERS_H

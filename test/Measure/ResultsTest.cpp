@@ -1,6 +1,7 @@
 #include "lib/Build/Scratch.h"
 #include "lib/Measure/ExpectedText.h"
 #include "lib/Measure/Trials/ExpectedData.h"
+#include "lib/Measure/Trials/Judge.h"
 #include <gmock/gmock.h>
 
 using namespace kerf;
@@ -56,6 +57,22 @@ TEST(ExpectedText, AllowsForLinesThatAreSortedByTime) {
   EXPECT_TRUE(accepts(Wanted, "0.5 us new 8\n1.1 us old 7\nend"));
   EXPECT_FALSE(accepts(Wanted, "0.5 us new 7\n1.1 us old 8\nend"));
   EXPECT_FALSE(accepts(Wanted, "0.5 us old 7\n1.1 us old 7\nend"));
+}
+
+TEST(Objection, LetsOnlyALayoutDropTheUpkeepOfAView) {
+  const auto Objects = [](Change::Kind Is, const std::string &Dropped) {
+    Plan What;
+    What.Changes.emplace_back().Is = Is;
+    What.Trials.resize(2);
+    What.Trials[1].Candidates = {{0}};
+    trials::Run Original, Tried;
+    Original.Kernels[Dropped].Launches = 1;
+    Tried.Trial = 1;
+    return !objectionTo(Tried, What, Original).empty();
+  };
+  EXPECT_FALSE(Objects(Change::Kind::Layout, "Kokkos::View::destruction [p]"));
+  EXPECT_TRUE(Objects(Change::Kind::Tuning, "Kokkos::View::destruction [p]"));
+  EXPECT_TRUE(Objects(Change::Kind::Layout, "push"));
 }
 
 class ExpectedDataTest : public testing::Test {

@@ -1,6 +1,8 @@
 // A CPU's launch takes its elements as parameters where that keeps its meaning, and then vectorises.
 // RUN: %check_layout %s %t --type Body --to aosoa:8
 // RUN: g++ -std=c++17 -I%kerf_source/runtime/include $KOKKOS_CXXFLAGS -O3 -S -o - %t/fixed/kokkos-launches.cpp | FileCheck %s
+// RUN: kerf check --exit-zero %t/fixed/kokkos-launches.cpp -- g++ -std=c++17 -I%kerf_source/runtime/include $KOKKOS_CXXFLAGS 2>&1 \
+// RUN:   | grep "read 10 of 10 kernels and 10 of 10 launches"
 // REQUIRES: x86_64
 // CHECK-DAG: mulpd
 // CHECK-DAG: prefetcht0

@@ -41,7 +41,7 @@ void add_ids(const Range &range, const Particles &to,
   kerf::parallel_for_elements(
       range,
       KOKKOS_LAMBDA(int i, Particles::reference sum,
-                    Particles::const_type::reference part) {
+                    const Particles::const_type::reference &part) {
         sum.id += 2 * part.id + i;
       },
       kerf::prefetched(to), from);

@@ -188,8 +188,8 @@ TEST(RestrictView, GivesItsViewBack) {
 
 TEST(RestrictViewDeathTest, RefusesTheBytesOfAView) {
   kerf::host_vector<Particle, 8> all(9);
-  const auto parameter =
-      static_cast<kerf::restrict_view<Particle, 8>>(all.data().buffer());
+  auto *const parameter =
+      static_cast<kerf::detail::packed<Particle, 8> *>(all.data().buffer());
   EXPECT_DEATH(std::exit(kerf::unpack(parameter)->tag), "");
 }
 

@@ -76,6 +76,10 @@ std::optional<std::string> matchKernel(StringRef Profiled,
   return Best ? std::optional(Best->Name) : std::nullopt;
 }
 
+bool isArrayUpkeep(StringRef Profiled) {
+  return Profiled.starts_with("Kokkos::View");
+}
+
 std::string familyOf(StringRef Profiled, ArrayRef<KernelName> Known) {
   return matchKernel(Profiled, Known).value_or(withoutSignature(Profiled));
 }

@@ -48,6 +48,10 @@ std::string withoutSignature(StringRef Profiled);
 std::optional<std::string> matchKernel(StringRef Profiled,
                                        ArrayRef<KernelName> Known);
 
+/// Whether a library launches it by itself, to make, fill, copy or end an
+/// array.
+bool isArrayUpkeep(StringRef Profiled);
+
 /// Names that familyOf gives.
 using Families = std::set<std::string>;
 

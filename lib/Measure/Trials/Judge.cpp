@@ -18,6 +18,10 @@ std::string objectionTo(const Run &Tried, const Plan &What, ArrayRef<Run> All) {
       What.anyOf(What.Trials[Tried.Trial].changes(), [](const Change &Each) {
         return Each.Is == Change::Kind::Fix && Each.Kernels.empty();
       });
+  const bool ReplacesArrays =
+      What.anyOf(What.Trials[Tried.Trial].changes(), [](const Change &Each) {
+        return Each.Is == Change::Kind::Layout;
+      });
   for (const auto &[Family, Before] : Originals.begin()->Kernels) {
     const auto TimeIn = [&](const Run &Each) {
       const auto Own = Each.Kernels.find(Family);
@@ -28,7 +32,7 @@ std::string objectionTo(const Run &Tried, const Plan &What, ArrayRef<Run> All) {
       return TimeIn(Each).Launches == Before.Launches;
     });
     if (IsSteady && After.Launches < Before.Launches && !MayDropLaunches &&
-        Family != FillsName)
+        Family != FillsName && !(ReplacesArrays && isArrayUpkeep(Family)))
       return formatv("it launches '{0}' {1} times, not {2}", Family,
                      After.Launches, Before.Launches);
     if (What.OpenBlocks.contains(Family) &&

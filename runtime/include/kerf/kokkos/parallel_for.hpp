@@ -4,6 +4,7 @@
 #include "execution.hpp"
 
 #include <string>
+#include <typeinfo>
 
 namespace kerf {
 namespace detail {
@@ -38,7 +39,7 @@ template <class Index, class Walk> struct range_part {
 
   // The lanes only vectorise with all that the body calls inlined.
   KERF_DETAIL_FLATTEN void operator()(int part) const {
-    walk(start(static_cast<Index>(part)), start(static_cast<Index>(part + 1)));
+    walk(start(static_cast<Index>(part)), start(static_cast<Index>(part) + 1));
   }
 
   Index start(Index part) const {
@@ -95,7 +96,12 @@ void parallel_for_elements(const std::string &label, const Range &range,
 template <class Range, class Body, class... Arrays, detail::if_range<Range> = 0>
 void parallel_for_elements(const Range &range, const Body &body,
                            const Arrays &...arrays) {
+  // The name that Kokkos's tools would have been given.
+#ifdef __GXX_RTTI
+  kerf::parallel_for_elements(typeid(Body).name(), range, body, arrays...);
+#else
   kerf::parallel_for_elements("", range, body, arrays...);
+#endif
 }
 
 } // namespace kerf
