@@ -82,8 +82,7 @@ void launchByBlocks(Recorder &R, const FunctionDecl &In, const Expr &Whole,
     return;
 
   const Condition When = Trips.conditionFor(Taken);
-  std::string Parameters =
-      Trips.needsCounter(Taken) ? Counter.getName().str() : "";
+  std::string Parameters = Trips.counterDeclarator(Taken);
   // nvcc takes no `auto` in a lambda for both sides.
   for (const auto &[Named, Own] : Taken)
     Parameters +=

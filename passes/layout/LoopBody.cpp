@@ -256,8 +256,8 @@ LoopBody::take(function_ref<bool(const ValueDecl &)> IsFixed) const {
   return Result;
 }
 
-bool LoopBody::needsCounter(const Taken &From) const {
-  return anyIn(&Body, [&](const Stmt &S) {
+std::string LoopBody::counterDeclarator(const Taken &From) const {
+  const bool IsUsed = anyIn(&Body, [&](const Stmt &S) {
     return !isa<ImplicitCastExpr, ParenExpr>(S) &&
            any_of(S.children(),
                   [&](const Stmt *Child) {
@@ -268,6 +268,24 @@ bool LoopBody::needsCounter(const Taken &From) const {
              return is_contained(Each.second->Elements, &S);
            });
   });
+  if (IsUsed)
+    return Counter.getName().str();
+
+  // A macro may drop its argument in this build alone, as `assert` does.
+  const SourceManager &Sources = R.Context.getSourceManager();
+  const CharSourceRange Text = Sources.getExpansionRange(Body.getSourceRange());
+  size_t Mentions = 0, Subscripts = 0;
+  for (std::optional<Token> Next = Lexer::findNextToken(
+           Text.getBegin(), Sources, R.Context.getLangOpts());
+       Next && Next->isNot(tok::eof) && Next->getLocation() <= Text.getEnd();
+       Next = Lexer::findNextToken(Next->getLocation(), Sources,
+                                   R.Context.getLangOpts()))
+    Mentions += Next->is(tok::raw_identifier) &&
+                Next->getRawIdentifier() == Counter.getName();
+  for (const Array *Own : make_second_range(From))
+    Subscripts += Own->Elements.size();
+  return Mentions > Subscripts ? Counter.getName().str() + " [[maybe_unused]]"
+                               : "";
 }
 
 Condition LoopBody::conditionFor(const Taken &From) const {

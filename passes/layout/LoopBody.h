@@ -54,8 +54,9 @@ public:
   Taken take(function_ref<bool(const clang::ValueDecl &)> IsFixed) const;
   /// Of the parameter for that array's element.
   std::string nameFor(const clang::ValueDecl &D) const;
-  /// Whether the counter is used in more than the subscripts that go.
-  bool needsCounter(const Taken &From) const;
+  /// The declarator of the counter as a parameter. It is empty if only the
+  /// subscripts that go use it.
+  std::string counterDeclarator(const Taken &From) const;
   /// All of \p From are of a kind that the runtime's loops index rightly.
   Condition conditionFor(const Taken &From) const;
   /// Puts the parameters in place of the subscripts, and returns the arguments,

@@ -219,8 +219,9 @@ void LoopWalker::write() const {
   const Condition When = Trips->conditionFor(Taken);
   const std::string Type = Counter->getType().getUnqualifiedType().getAsString(
       R.Context.getPrintingPolicy());
-  std::string Parameters =
-      IsDeclared && !Trips->needsCounter(Taken) ? Type : Type + " " + Index;
+  const std::string Declarator =
+      IsDeclared ? Trips->counterDeclarator(Taken) : Index;
+  std::string Parameters = Declarator.empty() ? Type : Type + " " + Declarator;
   for (const ValueDecl *Named : make_first_range(Taken))
     Parameters += ", auto &&" + Trips->nameFor(*Named);
   const std::string Arguments = Trips->replaceSubscripts(Taken, When);

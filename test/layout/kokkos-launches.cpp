@@ -13,6 +13,7 @@ struct Body {
   double x, v, history[4], mass;
 };
 using Bodies = Kokkos::View<Body *>;
+#define ONLY_WHEN_DEBUGGING(test)
 
 KOKKOS_INLINE_FUNCTION void remember(Body &b) {
   for (int k = 0; k < 3; ++k)
@@ -34,8 +35,8 @@ void walk(const Bodies &p, Kokkos::View<const Body *> q, Kokkos::View<double *> 
   // FIXED:      kerf::parallel_for_elements("part", Kokkos::RangePolicy<>(3, n - 2), KOKKOS_LAMBDA(const long &j,
   // FIXED-SAME: kerf::element_reference<Body, BODY_LANES> p_j, kerf::element_reference<const Body, BODY_LANES> q_j) {
   // FIXED:      }, kerf::prefetched(p), q);
-  Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>>(0, n), KOKKOS_LAMBDA(int k) { p(k).mass += q(k).v; });
-  // FIXED: kerf::parallel_for_elements({{.*}}, p, q);
+  Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Dynamic>>(0, n), KOKKOS_LAMBDA(int k) { ONLY_WHEN_DEBUGGING(k < n); p(k).mass += q(k).v; });
+  // FIXED: kerf::parallel_for_elements({{.*}}(int k {{..}}maybe_unused]], {{.*}}, p, q);
 }
 
 KOKKOS_INLINE_FUNCTION void halve(int &i) { i /= 2; }

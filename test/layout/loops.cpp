@@ -20,6 +20,15 @@ void push(Body *p, int n, float dt) {
 // FIXED: kerf::for_each_index<int>(0, n, [&](int, auto &&p_i) {
 // FIXED-NEXT: p_i.x += dt * p_i.v; }, p);
 
+#define ONLY_WHEN_DEBUGGING(test)
+void halt(Body *p, int n) {
+  for (int i = 0; i < n; ++i) {
+    ONLY_WHEN_DEBUGGING(i < 100);
+    p[i].kind += 1;
+  }
+}
+// FIXED: kerf::for_each_index<int>(0, n, [&](int i {{..}}maybe_unused]], auto &&p_i)
+
 int mix(Body *p, const std::vector<Body> &q, const Body *maybe) {
   int k;
   for (k = 1; k < q.size(); k++) {
@@ -111,6 +120,7 @@ int main() {
   push(all.data() + 3, 40, 2);
   push(all.data(), -1, 2);
   std::printf("%d\n", mix(all.data(), other, nullptr) + mix(all.data() + 2, other, other.data()));
+  halt(all.data(), 9);
   scale(all.data());
   stay(all.data(), 45, other);
   for (const Body &each : all)
