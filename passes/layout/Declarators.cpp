@@ -114,7 +114,14 @@ void Group::moveOperator(const Respelling &New) {
   for (Span Word = Source.after(Text).Text; Word;
        Word = Source.after(Word).Text) {
     const bool FollowsText = Word == Source.after(Text).Text;
-    if (Source.of(Word).trim('_').equals_insensitive("restrict"))
+    // Any other word before the name is a macro for it.
+    const bool IsMacro =
+        New.IsRestricted &&
+        Source.after(Word.start()).is(tok::raw_identifier) &&
+        !is_contained({"const", "volatile"}, Source.of(Word)) &&
+        Source.after(Word).is(tok::raw_identifier) &&
+        !Source.of(Source.after(Word).Text).starts_with("__attribute");
+    if (IsMacro || Source.of(Word).trim('_').equals_insensitive("restrict"))
       FollowsText ? void(Text.End = Word.End) : Out.removeWords(Word);
     else if (Source.of(Word) != "const")
       break;

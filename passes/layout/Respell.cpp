@@ -117,6 +117,7 @@ void Speller::moveOperator(TypeLoc Written, QualType Actual, QualType Element,
   Respelling New{.Base = R.siteOf(Base.getSourceRange()),
                  .Operator = R.siteOf(Written.getLocalSourceRange()),
                  .IsConst = Element.isConstQualified(),
+                 .IsRestricted = Actual.isRestrictQualified(),
                  .Node = Node};
   if (Written.getAs<ReferenceTypeLoc>()) {
     const bool Forwards =

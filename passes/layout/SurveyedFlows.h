@@ -210,6 +210,7 @@ struct Respelling {
   Site Base;
   Site Operator;
   bool IsConst = false;
+  bool IsRestricted = false;
   /// Of a declarator that stands in parentheses only because of the operator.
   Span Parentheses;
   Id Node = 0;

@@ -28,6 +28,10 @@ __global__ void mix(P *__restrict__ out, const P *const __restrict__ in) {
   out[i].z = in[i].x + in[i].y;
 }
 
+#define ALONE __restrict__
+__global__ void byMacro(P *ALONE p) { P *const ALONE next = p + 1; next->x = 5; }
+// FIXED: void byMacro(kerf::restrict_view<P, P_LANES> p_argument) {
+
 // Nothing would convert the arguments of these.
 __global__ void byAddress(P *__restrict__ p) { p->x = 1; }
 // FIXED: void byAddress(kerf::view<P, P_LANES> p) {
@@ -58,6 +62,7 @@ int main() {
   cudaLaunchKernelEx(&config, byAddress, a);
   fromOwner<<<1, 1>>>(Owner{a});
   fromArray<<<1, 1>>>(few);
+  byMacro<<<1, 1>>>(a);
   own<<<1, 1>>>(a);
   deduced<<<1, 1>>>(b);
 }
