@@ -191,8 +191,10 @@ int main(int argc, char **argv) {
 
   if (fills_up) {
     // What is in flight at the first null must be little.
-    exhaust < < < bytes > 4096 ? 1 : grid / 64,
-        bytes > 4096 ? 32 : block_size >>> (heap, bytes);
+    const bool is_large = bytes > 4096;
+    const unsigned few = is_large ? 1 : grid / 64;
+    const unsigned each = is_large ? 32 : block_size;
+    exhaust<<<few, each>>>(heap, bytes);
     await_device();
   }
   const auto verify = [&] {
