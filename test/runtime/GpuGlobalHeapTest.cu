@@ -85,9 +85,10 @@ TEST(GpuGlobalHeap, NeedsNoPreparation) {
   cudaDeviceReset();
 }
 
-/// Counts the mebibytes that can be had.
-__global__ void fill_up(int *counts) {
-  while (threadIdx.x == 0 && kerf::heap_malloc(1 << 20) != nullptr)
+/// Counts the mebibytes that can be had, of kerf's heap or of CUDA's.
+template <bool OfKerf> __global__ void fill_up(int *counts) {
+  while (threadIdx.x == 0 &&
+         (OfKerf ? kerf::heap_malloc(1 << 20) : malloc(1 << 20)) != nullptr)
     ++counts[0];
 }
 
@@ -100,10 +101,15 @@ std::size_t free_memory() {
 
 TEST(GpuGlobalHeap, FollowsItsLimitAndTakesNoMore) {
   cudaDeviceReset();
+  ASSERT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 30), cudaSuccess);
+  const int of_cuda = counts_of(fill_up<false>, false).first;
+  EXPECT_GT(of_cuda, 512);
+
+  cudaDeviceReset();
   kerf::prepare_heap();
   const std::size_t before = free_memory();
   ASSERT_EQ(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 1 << 30), cudaSuccess);
-  EXPECT_GT(counts_of(fill_up).first, 900);
+  EXPECT_GE(counts_of(fill_up<true>).first, of_cuda);
   EXPECT_LT((before - free_memory()) >> 20, 1100U);
   cudaDeviceReset();
 }

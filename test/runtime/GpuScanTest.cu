@@ -43,13 +43,18 @@ template <class T> std::vector<std::size_t> scan_sizes() {
   const std::size_t small = Tiling::small().tile_size();
   const std::size_t medium = Tiling::medium().tile_size();
   const std::size_t large = Tiling::large().tile_size();
+  using Short = kerf::detail::short_tiling<T>;
   std::vector<std::size_t> sizes;
   for (const std::size_t edge :
-       {std::size_t{1}, std::size_t{4}, std::size_t{32}, small, 2 * small,
-        medium, Tiling::most_small_tiles * small, 33 * medium})
+       {std::size_t{1}, std::size_t{4}, Short::shortest, std::size_t{32}, small,
+        2 * small, medium, 3 * medium, Tiling::most_small_tiles * small,
+        33 * medium})
     sizes.insert(sizes.end(), {edge - 1, edge, edge + 1});
+  if (Short::is_possible)
+    sizes.insert(sizes.end(),
+                 {Short::longest / 2 + 9, Short::longest, Short::longest + 1});
   sizes.insert(sizes.end(), {Tiling::most_medium_tiles * medium,
-                             200 * large + 1, 500 * large + 1});
+                             200 * large + 1, 400 * large + 1});
   return sizes;
 }
 
@@ -57,7 +62,7 @@ template <class T, class Op = kerf::plus> void expect_standard_results() {
   const auto sizes = scan_sizes<T>();
   kerf::scan_workspace<T> workspace(sizes.back());
   for (const std::size_t n : sizes)
-    for (const std::size_t skip : {0, 1})
+    for (const std::size_t skip : {0, 1, 3})
       ASSERT_TRUE((Trial<T, Op>({1, n}, skip).scans(workspace.on(), n)))
           << n << " after " << skip;
 }
@@ -68,8 +73,31 @@ TEST(DeviceScan, SumsDouble) { expect_standard_results<double>(); }
 TEST(DeviceScan, ComposesOddSizes) {
   expect_standard_results<Affine<std::uint8_t, 1>, Compose>();
 }
+TEST(DeviceScan, ComposesInRegisters) {
+  expect_standard_results<Affine<std::uint16_t>, Compose>();
+  expect_standard_results<Map, Compose>();
+}
 TEST(DeviceScan, ComposesLargeElements) {
   expect_standard_results<Affine<std::uint64_t, 15>, Compose>();
+}
+
+/// Such elements can lie so that no packet is aligned.
+TEST(DeviceScan, TakesAnyAlignmentThatItsTypeAllows) {
+  using Pair = Affine<std::uint32_t>;
+  for (const std::size_t n : {50'001, 1'000'003})
+    for (const std::size_t skip : {1, 2, 3}) {
+      const auto values = random_values<Pair>(n);
+      const auto *words = values.front().word;
+      const DeviceArray<std::uint32_t> array({words, words + 2 * n}, skip);
+      auto *const pairs = reinterpret_cast<Pair *>(array.data());
+      kerf::inclusive_scan_n(kerf::kept_workspace(), pairs, n, pairs,
+                             Compose());
+      const auto right = standard_answer(values, {1, n}, Pair(5), Compose());
+      EXPECT_EQ(std::memcmp(array.fetch().data(), right.inclusive.data(),
+                            n * sizeof(Pair)),
+                0)
+          << n << " after " << skip;
+    }
 }
 
 TEST(DeviceScan, ReadsItsSizeOnTheDevice) {

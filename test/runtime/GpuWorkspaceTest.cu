@@ -4,11 +4,14 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <list>
 #include <thread>
 
-// Scans of this type have 16 epochs, and so room for 8 tiles.
+// Scans of these types, one for each kernel, have 16 epochs, and so room for 8
+// tiles.
+template <> inline constexpr unsigned kerf::detail::epoch_bits<char32_t> = 4;
 template <>
 inline constexpr unsigned kerf::detail::epoch_bits<std::uint16_t> = 4;
 
@@ -64,11 +67,10 @@ TEST(Workspace, ServesOneOfSeveralStreams) {
 
 /// A long scan comes every 16th time, and so always in the same epoch. Short
 /// ones, which do not overwrite its states, come between.
-TEST(Workspace, SurvivesTheWrapOfItsEpoch) {
-  using T = std::uint16_t;
+template <class T> void expect_to_survive_wraps() {
   const std::size_t tile = kerf::detail::tiling<T>::for_size(1).tile_size();
   kerf::scan_workspace<T> workspace(8 * tile);
-  const DeviceArray<T> other(random_values<T>(4 * tile));
+  const DeviceArray<T> other(random_values<T>(7 * tile));
   for (std::size_t round = 0; round < 50; ++round) {
     const auto values = random_values<T>(8 * tile - round);
     const DeviceArray<T> data(values);
@@ -76,10 +78,36 @@ TEST(Workspace, SurvivesTheWrapOfItsEpoch) {
                            data.data());
     ASSERT_TRUE(data.fetch() == summed(values)) << round;
     for (int i = 0; i < 15; ++i)
-      kerf::inclusive_scan_n(workspace.on(), other.data(), 4 * tile,
+      kerf::inclusive_scan_n(workspace.on(), other.data(), 7 * tile,
                              other.data());
   }
 }
+
+TEST(Workspace, SurvivesTheWrapOfItsEpoch) {
+  expect_to_survive_wraps<std::uint16_t>();
+  expect_to_survive_wraps<char32_t>();
+}
+
+/// Whether a workspace for n elements has the states that their scan uses.
+template <std::size_t Bytes> constexpr bool has_states_for_every_size() {
+  using T = std::array<char, Bytes>;
+  using Long = kerf::detail::tiling<T>;
+  using Short = kerf::detail::short_tiling<T>;
+  for (std::size_t n = Short::shortest; n < 1U << 27; n += n / 16 + 1) {
+    const std::size_t packets = n / kerf::detail::packet_items<T>;
+    if (Long::for_size(n).tiles(n) > Long::most_tiles(n) ||
+        (Short::is_possible && n <= Short::longest &&
+         Short::for_packets(packets).tiles(packets) > Long::most_tiles(n)))
+      return false;
+  }
+  return true;
+}
+static_assert(has_states_for_every_size<1>() &&
+              has_states_for_every_size<4>() &&
+              has_states_for_every_size<5>() &&
+              has_states_for_every_size<12>() &&
+              has_states_for_every_size<16>() &&
+              has_states_for_every_size<200>());
 
 TEST(WorkspaceMisuse, LeavesTheDataAsItWas) {
   const auto values = random_values<unsigned>(10'000);

@@ -21,6 +21,7 @@ HEADLINE = {
     "churn, 64 B": "churn 64",
 }
 OTHERS = {
+    "shuffled, 16 B": "shuffled 16",
     "shuffled, 64 B": "shuffled 64",
     "shuffled, 1 KiB": "shuffled 1024",
     "written, 16 B": "write 16",

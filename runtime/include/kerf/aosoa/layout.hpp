@@ -122,9 +122,10 @@ template <std::size_t Lanes> struct location : block_width<Lanes> {
   /// For rows: a row, as an element of an array of Row.
   template <class Row> KERF_DETAIL_INLINE auto row(std::size_t index) const {
     location<row_lanes<Lanes>> at{*this, block, index};
-    const std::size_t before = at.lane & ~at.lane_mask();
-    at.block += before * sizeof(Row);
-    at.lane -= before;
+    if constexpr (row_lanes<Lanes> != soa) {
+      at.block += index / row_lanes<Lanes> * (row_lanes<Lanes> * sizeof(Row));
+      at.lane = index % row_lanes<Lanes>;
+    }
     return at;
   }
   template <class Row> KERF_DETAIL_INLINE auto row() const {

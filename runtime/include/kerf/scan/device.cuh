@@ -1,9 +1,9 @@
 // The host's side of the device scan: its workspace, and its one launch.
 #pragma once
 
+#include "long.cuh"
+#include "short.cuh"
 #include "states.cuh"
-#include "tile.cuh"
-
 #include <utility>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600
@@ -36,19 +36,19 @@ struct kept_workspace {
 
 namespace detail {
 
-/// How an array is cut up. Small tiles spread a short array over the card, and
-/// large ones shorten the look-back. The steps were tuned on an H200.
+/// How the long kernel cuts an array up. Small tiles spread a short array over
+/// the card, and large ones shorten the look-back. The steps were tuned on an
+/// H200.
 template <class T> struct tiling {
   static constexpr std::size_t most_small_tiles = 32;
   static constexpr std::size_t most_medium_tiles = 96;
-  /// About as many as the card runs at once.
-  static constexpr std::size_t most_in_a_wave = 1000;
+  static constexpr std::size_t most_of_five = 600;
 
   unsigned packets;
 
   static constexpr tiling small() { return of_chunks(1); }
   static constexpr tiling medium() { return of_chunks(3); }
-  static constexpr tiling large() { return of_chunks(7); }
+  static constexpr tiling large() { return of_chunks(9); }
 
   /// The largest odd number of packets that fits in so many chunks, or one.
   static constexpr tiling of_chunks(unsigned chunks) {
@@ -57,7 +57,6 @@ template <class T> struct tiling {
   }
 
   static constexpr tiling for_size(std::size_t n) {
-    constexpr std::size_t most_of_five = 600;
     // A lone tile needs no look-back.
     if (small().tiles(n) > 1 && medium().tiles(n) == 1)
       return medium();
@@ -65,14 +64,13 @@ template <class T> struct tiling {
       return small();
     if (medium().tiles(n) <= most_medium_tiles)
       return medium();
-    if (of_chunks(5).tiles(n) <= most_of_five)
-      return of_chunks(5);
-    return of_chunks(9).tiles(n) <= most_in_a_wave ? of_chunks(9) : large();
+    return of_chunks(5).tiles(n) <= most_of_five ? of_chunks(5) : large();
   }
 
-  /// Enough for every size up to n.
+  /// Enough for every size up to n, in either kernel.
   static constexpr std::size_t most_tiles(std::size_t n) {
-    return greater(large().tiles(n), lesser(small().tiles(n), most_in_a_wave));
+    return greater(greater(large().tiles(n), short_tiling<T>::tiles_up_to(n)),
+                   lesser(small().tiles(n), most_of_five));
   }
 
   constexpr std::size_t tile_size() const {
@@ -83,6 +81,17 @@ template <class T> struct tiling {
     return greater<std::size_t>(divide_up(n, tile_size()), 1);
   }
 };
+
+/// Launches a kernel whose last parameter takes the states.
+template <auto Kernel, class T, class... Arguments>
+void launch_with_states(state_set<T> *own, cudaStream_t stream,
+                        launch_shape shape, const Arguments &...arguments) {
+  with_states(
+      own, stream, shape.blocks, [&](tile_states<T> states, bool early) {
+        shape.early = early && can_start_early<Kernel>(current_device());
+        launch(Kernel, shape, gpu(stream), arguments..., states);
+      });
+}
 
 /// `size` is a pointer to the size, or a nullptr_t if that is `bound`.
 template <class T, class Job, class Size>
@@ -95,14 +104,19 @@ void launch_scan(state_set<T> *own, cudaStream_t stream, const Job &job,
                 "aligned to at most 128");
   if (bound == 0 && std::is_null_pointer_v<Size> && !job.total)
     return;
+  if constexpr (short_tiling<T>::is_possible && std::is_null_pointer_v<Size>)
+    if (bound >= short_tiling<T>::shortest &&
+        bound <= short_tiling<T>::longest) {
+      const packet_span span(job, bound);
+      const auto cut = short_tiling<T>::for_packets(span.packets);
+      return launch_with_states<short_scan_kernel<Job>>(
+          own, stream, {cut.tiles(span.packets), cut.threads}, job, span);
+    }
   const auto cut = tiling<T>::for_size(bound);
-  const launch_shape shape{
-      cut.tiles(bound), tile_threads<T>, cut.tile_size() * sizeof(T),
-      can_start_early<scan_kernel<Job, Size>>(current_device())};
-  with_states(own, stream, shape.blocks, [&](tile_states<T> states) {
-    launch(scan_kernel<Job, Size>, shape, gpu(stream), job, size, bound,
-           cut.packets, states);
-  });
+  launch_with_states<scan_kernel<Job, Size>>(
+      own, stream,
+      {cut.tiles(bound), tile_threads<T>, cut.tile_size() * sizeof(T)}, job,
+      size, bound, cut.packets);
 }
 
 template <class T> struct workspace_on_stream {

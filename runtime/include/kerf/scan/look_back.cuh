@@ -71,7 +71,7 @@ public:
   }
 
   /// Publishes a tile's sum, and returns the fold of all before the tile. For
-  /// one whole warp, of which the first lane's arguments and result count.
+  /// a block's first warp. Only the first lane's `sum` counts.
   template <class Op>
   __device__ prefix<T> exchange(ticket mine, const prefix<T> &init,
                                 const T &sum, const Op &op) const {
@@ -96,6 +96,7 @@ private:
   }
 
   __device__ auto atomic(std::size_t index) const {
+    __builtin_assume(__isGlobal(memory_));
     return ::cuda::atomic_ref<word, ::cuda::thread_scope_device>(
         memory_[index]);
   }

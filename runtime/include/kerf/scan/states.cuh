@@ -134,14 +134,34 @@ private:
   std::multimap<size, loan *> spares_;
 };
 
-/// Calls start(states), which queues one scan of so many tiles on the stream.
-/// `own` is the set that the caller has brought, if any.
+/// The node that a capturing stream's next one will follow, if that is one.
+inline cudaGraphNode_t last_node(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  const cudaGraphNode_t *nodes = nullptr;
+  std::size_t count = 0;
+#if CUDART_VERSION >= 13000
+  const cudaGraphEdgeData *edges = nullptr;
+  const cudaError_t code = cudaStreamGetCaptureInfo(
+      stream, &capture, nullptr, nullptr, &nodes, &edges, &count);
+#else
+  const cudaError_t code = cudaStreamGetCaptureInfo(stream, &capture, nullptr,
+                                                    nullptr, &nodes, &count);
+#endif
+  if (code != cudaSuccess)
+    static_cast<void>(cudaGetLastError());
+  return code == cudaSuccess && count == 1 ? nodes[0] : nullptr;
+}
+
+/// Calls start(states, early), which queues one scan of so many tiles on the
+/// stream. `own` is the set that the caller has brought, if any. `early` says
+/// whether an early start is likely to pay: in a graph, it costs time unless
+/// the kernel before gives way, as a scan does.
 template <class T, class Start>
 void with_states(state_set<T> *own, cudaStream_t stream, std::size_t tiles,
                  const Start &start) {
   check_count(tiles, tile_states<T>::max_tiles, "too many tiles to scan");
   if (tiles == 1)
-    return start(tile_states<T>(nullptr, 0));
+    return start(tile_states<T>(nullptr, 0), true);
   auto &store = state_store<T>::instance();
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   cudaGraph_t graph = nullptr;
@@ -149,13 +169,18 @@ void with_states(state_set<T> *own, cudaStream_t stream, std::size_t tiles,
         "use the stream");
   if (capture == cudaStreamCaptureStatusInvalidated)
     check(cudaErrorStreamCaptureInvalidated, "use the stream");
-  if (capture == cudaStreamCaptureStatusActive)
-    return start(store.for_graph(graph, tiles).states());
+  if (capture == cudaStreamCaptureStatusActive) {
+    thread_local cudaGraphNode_t last_scan = nullptr;
+    start(store.for_graph(graph, tiles).states(),
+          last_scan && last_scan == last_node(stream));
+    last_scan = last_node(stream);
+    return;
+  }
   stream_id id = no_stream;
   check(cudaStreamGetId(stream, &id), "use the stream");
   if (const state_set<T> *set =
           own && own->serves(id) ? own : store.for_stream(id, tiles))
-    return start(set->states());
+    return start(set->states(), true);
 
   const beside_captures allowed;
   const std::size_t bytes = tile_states<T>::bytes_for(tiles);
@@ -164,7 +189,7 @@ void with_states(state_set<T> *own, cudaStream_t stream, std::size_t tiles,
   const auto release = [stream](void *used) { ::cudaFreeAsync(used, stream); };
   const std::unique_ptr<void, decltype(release)> held(memory, release);
   check(::cudaMemsetAsync(memory, 0, bytes, stream), "clear a workspace");
-  start(tile_states<T>(memory, tiles));
+  start(tile_states<T>(memory, tiles), true);
 }
 
 } // namespace kerf::detail

@@ -1,27 +1,17 @@
-// The kernel of the device scan. Each block scans one tile.
+// The kernel for a long array, and for any that short.cuh does not take. Each
+// block scans one tile.
 //
 // A tile waits for its predecessors in shared memory, not in registers, so that
 // a multiprocessor holds enough tiles to keep the memory busy meanwhile.
+// Most loops stay rolled: a block runs its code once, and waits for each line.
 #pragma once
 
-#include "../detail/bulk_load.cuh"
 #include "../detail/launch.cuh"
 #include "block.cuh"
 #include "look_back.cuh"
+#include "packet.cuh"
 
 namespace kerf::detail {
-
-/// The elements that a thread moves with one access to shared memory.
-template <class T>
-inline constexpr unsigned packet_items =
-    sizeof(chunk) % sizeof(T) == 0 ? sizeof(chunk) / sizeof(T) : 1;
-
-template <class T>
-struct alignas(packet_items<T> * sizeof(T) == sizeof(chunk) ? sizeof(chunk)
-                                                            : alignof(T))
-    packet {
-  T item[packet_items<T>];
-};
 
 /// Large elements get fewer threads, so that a tile fits in shared memory.
 template <class T>
@@ -78,9 +68,15 @@ template <class Job> struct scan_tile {
   /// sees real values.
   __device__ void finish_load(bulk_load &load) const {
     const unsigned bulk = bulk_count(job.in, count);
-#pragma unroll 8
-    for (unsigned i = bulk + threadIdx.x; i < size(); i += threads)
-      data[i] = job.read(start + lesser(i, count - 1));
+    if (count != size()) {
+      const T last = job.read(start + count - 1);
+      KERF_DETAIL_ROLLED
+      for (unsigned i = count + threadIdx.x; i < size(); i += threads)
+        data[i] = last;
+    }
+    KERF_DETAIL_UNROLL_BY_8
+    for (unsigned i = bulk + threadIdx.x; i < count; i += threads)
+      data[i] = job.read(start + i);
     if constexpr (points_to<decltype(job.in), T>)
       if (bulk != 0)
         load.finish(data, job.in + start, bulk * sizeof(T));
@@ -88,15 +84,10 @@ template <class Job> struct scan_tile {
   }
 
   __device__ T own_sum() const {
-    const auto fold = [&](const packet<T> next) {
-      T sum = next.item[0];
-      for (unsigned i = 1; i < packet_items<T>; ++i)
-        sum = job.op(sum, next.item[i]);
-      return sum;
-    };
-    T sum = fold(own()[0]);
+    T sum = packet<T>(own()[0]).fold(job.op);
+    KERF_DETAIL_ROLLED
     for (unsigned p = 1; p < packets; ++p)
-      sum = job.op(sum, fold(own()[p]));
+      sum = job.op(sum, packet<T>(own()[p]).fold(job.op));
     return sum;
   }
 
@@ -105,12 +96,14 @@ template <class Job> struct scan_tile {
     const unsigned first = threadIdx.x * items();
     if (first >= count || first + items() < count)
       return;
+    KERF_DETAIL_ROLLED
     for (unsigned i = first; i < count; ++i)
       job.step(running, data[i]);
     running.report(job.total);
   }
 
   __device__ void scan_own(prefix<T> running) const {
+    KERF_DETAIL_ROLLED
     for (unsigned p = 0; p < packets; ++p) {
       packet<T> next = own()[p];
       for (T &item : next.item)
@@ -124,24 +117,38 @@ template <class Job> struct scan_tile {
     const unsigned lane = threadIdx.x % warp_size;
     const unsigned first = lesser((threadIdx.x - lane) * items(), count);
     const unsigned n = lesser(count - first, warp_size * items());
-    const unsigned bulk = bulk_count(job.out, n);
     __syncwarp();
+    // The packets begin at a line of the cache, if they are not aligned anyway.
+    unsigned lead = 0;
+    unsigned bulk = 0;
     if constexpr (points_to<decltype(job.out), T>) {
-      auto *to = reinterpret_cast<chunk *>(job.out + start + first);
-      const auto *from = reinterpret_cast<const chunk *>(data + first);
+      T *const out = job.out + start + first;
+      if (packet_items<T> > 1 && !is_aligned(out, sizeof(chunk)))
+        lead = lesser<unsigned>((0 - reinterpret_cast<std::uintptr_t>(out)) /
+                                    sizeof(T) % warp_size,
+                                n);
+      bulk = bulk_count(out + lead, n - lead);
+      auto *const to = reinterpret_cast<chunk *>(out + lead);
       const unsigned chunks = bulk * sizeof(T) / sizeof(chunk);
-      for (unsigned i = lane; i < chunks; i += warp_size)
-        to[i] = from[i];
+      if (lead == 0) {
+        KERF_DETAIL_ROLLED
+        for (unsigned i = lane; i < chunks; i += warp_size)
+          to[i] = reinterpret_cast<const chunk *>(data + first)[i];
+      } else if constexpr (packet_items<T> > 1) {
+        KERF_DETAIL_ROLLED
+        for (unsigned i = lane; i < chunks; i += warp_size) {
+          uninitialized<packet<T>> next;
+          for (unsigned k = 0; k < packet_items<T>; ++k)
+            next.value.item[k] = data[first + lead + i * packet_items<T> + k];
+          reinterpret_cast<packet<T> *>(to)[i] = next.value;
+        }
+      }
     }
-    // Each step of the warp then stays within its lines of the cache.
-    unsigned shift = 0;
-    if constexpr (points_to<decltype(job.out), T>)
-      shift = reinterpret_cast<std::uintptr_t>(job.out + start + first + bulk) /
-              sizeof(T) % warp_size;
-    for (unsigned i = lane; i < n - bulk + shift; i += warp_size)
-      if (i >= shift)
-        job.write(start + first + bulk + i - shift,
-                  data[first + bulk + i - shift]);
+    KERF_DETAIL_ROLLED
+    for (unsigned i = lane; i < n - bulk; i += warp_size) {
+      const unsigned at = first + (i < lead ? i : i + bulk);
+      job.write(start + at, data[at]);
+    }
   }
 };
 
