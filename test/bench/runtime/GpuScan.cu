@@ -212,8 +212,8 @@ int main() {
   print_speedups<std::int64_t, float, double>(logs);
   print_times("In a CUDA graph", {10, 14, 18, 22}, Use::graph);
 
-  const std::vector<int> odd = {3'001,     20'011,     200'003,    1'000'003,
-                                3'000'017, 10'000'019, 250'000'013};
+  const std::vector<int> odd = {3'001,     20'011,    200'003,    1'000'003,
+                                3'000'017, 4'200'013, 10'000'019, 250'000'013};
   std::vector<std::string> columns = {"type", "unaligned", "in a"};
   for (const int n : odd)
     columns.push_back(std::to_string(n));

@@ -39,6 +39,12 @@ void launch(void (*kernel)(Parameters...), launch_shape shape, gpu where,
 __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/// Once every block has called this or ended, the next kernel may start early.
+__device__ inline void give_way() {
+#if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }

@@ -52,12 +52,14 @@ struct control {
   u32 has_overflowed;
 };
 
-/// Atomics on one line of the cache queue up, so few pages share one.
-struct alignas(32) page_record {
+/// Atomics on one line of the cache queue up, so a large page has a line to
+/// itself. Small ones could not spare that much.
+template <u32 PageShift> struct alignas(32) page_record {
   u64 state;
   /// The parts at which an extent begins, and above those the ones at which one
   /// ends.
   u64 edges;
+  char apart[PageShift >= 15 ? 112 : 16];
 };
 
 /// Slots that one group of lanes has been granted, and has yet to find.
@@ -72,6 +74,7 @@ template <u32 PageShift> struct arena {
   static constexpr u32 page_bytes = 1U << PageShift;
   static constexpr u32 words_in_page = page_bytes / grain / warp_size;
   using size_class = heap::size_class<PageShift>;
+  using page_record = heap::page_record<PageShift>;
   static constexpr u32 classes = size_class::count;
   static_assert(PageShift >= 10 && classes <= control::most_classes,
                 "kerf: a page has 1 KiB to 64 KiB");

@@ -108,7 +108,8 @@ public:
   heap_usage usage() const {
     using detail::heap::page_state;
     const auto &arena = handle_.arena_;
-    std::vector<detail::heap::page_record> records(arena.pages);
+    std::vector<typename handle_type::arena_type::page_record> records(
+        arena.pages);
     tables::fetch(records.data(), arena.records(),
                   records.size() * sizeof records[0]);
     heap_usage found;

@@ -42,7 +42,7 @@ namespace detail {
 template <class T> struct tiling {
   static constexpr std::size_t most_small_tiles = 32;
   static constexpr std::size_t most_medium_tiles = 96;
-  static constexpr std::size_t most_of_five = 600;
+  static constexpr std::size_t most_of_five = 500;
 
   unsigned packets;
 

@@ -225,10 +225,16 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
   };
 
   // Tickets mostly follow blockIdx, so some block will soon want this tile.
-  if (std::is_null_pointer_v<Size> && threadIdx.x == threads - 1 &&
-      blockIdx.x * tile_size < bound)
+  // The hint costs time where the array may lie in the cache already.
+  constexpr unsigned most_tiles_in_cache = 3000;
+  if (std::is_null_pointer_v<Size> && gridDim.x > most_tiles_in_cache &&
+      threadIdx.x == threads - 1 && blockIdx.x * tile_size < bound)
     tile_of(blockIdx.x, bound).prefetch_input();
   await_earlier_kernels();
+  // Beside more tiles, the next scan's would be spread unevenly over the card.
+  constexpr unsigned most_tiles_beside_next = 400;
+  if (gridDim.x <= most_tiles_beside_next)
+    give_way();
 
   std::size_t n = bound;
   if constexpr (!std::is_null_pointer_v<Size>) {
@@ -272,6 +278,7 @@ __global__ void __launch_bounds__(scan_tile<Job>::threads)
       before_tile[0] = before;
   }
   __syncthreads();
+  give_way();
 
   const prefix<T> before = before_tile[0].then(sums.before, job.op);
   if (last && job.total)

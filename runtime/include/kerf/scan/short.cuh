@@ -204,6 +204,7 @@ __launch_bounds__(short_tiling<typename Job::value_type>::most_threads)
   const unsigned lane = threadIdx.x % warp_size;
   const bool alone = gridDim.x == 1;
   await_earlier_kernels();
+  give_way();
   ticket mine{};
   if (!alone) {
     if (threadIdx.x == 0)
