@@ -2,7 +2,7 @@
 //
 // A member function needs a struct that lies in one piece. So it runs on a
 // copy, and the fields that it changed are stored back. Once it is inlined,
-// only the loads and stores that it makes itself are left.
+// only the fields that it reads or writes are loaded.
 #pragma once
 
 #include "layout.hpp"
